@@ -1,0 +1,1 @@
+"""Deep kernels, SVMs and multiple kernel learning."""

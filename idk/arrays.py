@@ -1,0 +1,82 @@
+"""Array types, and the checks that the kernels and the solvers share."""
+
+import math
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.linalg.lapack import dpotrf
+from scipy.sparse import issparse
+
+Array = NDArray[Any]
+
+LARGEST_TESTED = 1000
+"""Precomputed matrices up to this size are tested for definiteness before they are used."""
+
+INDEFINITE = "is not positive semi-definite, so it is not a kernel matrix"
+
+
+def as_rows(X: ArrayLike, name: str = "X") -> Array:
+    """`X` as a finite, contiguous float matrix. It may share memory with `X`: do not write to it."""
+    if issparse(X):
+        raise ValueError(f"{name} is sparse; pass {name}.toarray().")
+    try:
+        rows = np.asarray(X, dtype=np.float64, order="C")
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must be a matrix of numbers ({error}).") from None
+    if rows.ndim != 2:
+        raise ValueError(f"{name} must be a matrix with one row a sample, but its shape is {rows.shape}.")
+    if not np.isfinite(rows).all():
+        raise ValueError(f"{name} contains NaN or infinity.")
+    return rows
+
+
+def as_square(K: ArrayLike, name: str = "The kernel matrix") -> Array:
+    """`K` as a finite square matrix with at least one row."""
+    K = as_rows(K, name)
+    if K.shape[0] != K.shape[1] or not K.size:
+        raise ValueError(f"{name} must be square and not empty, but it is {K.shape[0]}×{K.shape[1]}.")
+    return K
+
+
+def as_gram(K: ArrayLike, name: str = "The kernel matrix") -> Array:
+    """`K` as a square, symmetric and (up to `LARGEST_TESTED` rows) positive semi-definite matrix."""
+    K = as_square(K, name)
+    n = len(K)
+    # Wide enough for a matrix that was computed in single precision.
+    slack = 1e-7 * np.abs(K.diagonal()).sum() + 1e-300
+    probe = np.cos(np.arange(n) * 2.4)
+    if np.abs(K @ probe - probe @ K).max() > slack:
+        raise ValueError(f"{name} is not symmetric, so it is not a kernel matrix.")
+    if K.diagonal().min() < -slack:
+        raise ValueError(f"{name} {INDEFINITE}.")
+    if n <= LARGEST_TESTED:
+        shifted = K.copy()
+        shifted.flat[:: n + 1] += slack
+        if dpotrf(shifted.T, lower=True, overwrite_a=True, clean=False)[1]:
+            raise ValueError(f"{name} {INDEFINITE}.")
+    return K
+
+
+def whole(name: str, value: Any, low: int, high: float = math.inf) -> int:
+    """`value` as an int, if it is a whole number from `low` to `high`."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
+        span = f"at least {low}" if high == math.inf else f"from {low} to {high:,}"
+        raise ValueError(f"{name} must be a whole number {span}, not {value!r}.")
+    return int(value)
+
+
+def within(name: str, value: Any, low: float, high: float = math.inf) -> float:
+    """`value` as a float, if it is finite and from `low` to `high`."""
+    if not isinstance(value, Real) or not math.isfinite(value) or not low <= float(value) <= high:
+        span = f"at least {low:g}" if high == math.inf else f"from {low:g} to {high:g}"
+        raise ValueError(f"{name} must be a finite number {span}, not {value!r}.")
+    return float(value)
+
+
+def positive(name: str, value: Any) -> float:
+    """`value` as a float, if it is finite and above 0."""
+    if not isinstance(value, Real) or not 0 < float(value) < math.inf:
+        raise ValueError(f"{name} must be a finite number above 0, not {value!r}.")
+    return float(value)

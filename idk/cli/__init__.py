@@ -1,0 +1,33 @@
+"""The `idk` command. Each subcommand has its own module."""
+
+import sys
+
+import typer
+
+cli = typer.Typer(
+    help="Deep kernels, SVMs and multiple kernel learning.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a subcommand. A user's mistake ends with one line and exit status 2."""
+    try:
+        status = cli(arguments, prog_name="idk", standalone_mode=False)
+    except (KeyboardInterrupt, typer.Abort):
+        sys.exit(130)
+    except (ValueError, OSError) as error:
+        _fail(str(error))
+    except Exception as error:
+        # Typer raises the usage errors of its own private copy of Click.
+        if not hasattr(error, "format_message"):
+            raise
+        _fail(error.format_message())
+    sys.exit(status if isinstance(status, int) else 0)
+
+
+def _fail(message: str) -> None:
+    print(f"idk: {' '.join(message.split())}", file=sys.stderr)
+    sys.exit(2)

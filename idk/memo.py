@@ -1,0 +1,43 @@
+"""Memoising with a limit in bytes."""
+
+import sys
+from collections.abc import Callable
+from threading import Lock
+from typing import Any, ParamSpec, TypeVar, cast
+
+import numpy as np
+from cachetools import LRUCache, cached
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+ENTRY_OVERHEAD = 1024
+"""Bytes charged for an entry's key and bookkeeping, so that tiny values cannot pile up unseen."""
+
+
+def memo(megabytes: float) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """Keep a function's most recently used results, up to `megabytes` in all.
+
+    The arguments must be hashable. All threads share the results, so nobody may change one.
+    """
+    cache: LRUCache[Any, Any] = LRUCache(megabytes * 2**20, lambda value: ENTRY_OVERHEAD + size_of(value))
+    return cast("Callable[[Callable[P, T]], Callable[P, T]]", cached(cache, lock=Lock()))
+
+
+def size_of(value: Any, seen: set[int] | None = None) -> int:
+    """About how many bytes `value` keeps alive."""
+    seen = set() if seen is None else seen
+    if id(value) in seen:
+        return 0
+    seen.add(id(value))
+    if isinstance(value, np.ndarray):
+        return 128 + (size_of(value.base, seen) if isinstance(value.base, np.ndarray) else value.nbytes)
+    if isinstance(value, dict):
+        parts = list(value.values())
+    elif isinstance(value, list | tuple | set | frozenset):
+        parts = list(value)
+    elif type(value).__module__.startswith("idk.") and not isinstance(value, type):
+        parts = list(getattr(value, "__dict__", {}).values())
+    else:
+        parts = []
+    return sys.getsizeof(value) + sum(size_of(part, seen) for part in parts)

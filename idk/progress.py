@@ -1,0 +1,35 @@
+"""Progress reports from pure functions to whoever listens: a page, a terminal or nobody."""
+
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TypeVar
+
+T = TypeVar("T")
+Listener = Callable[[str, int, int], None]
+
+_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+
+
+@contextmanager
+def listening(listener: Listener | None) -> Iterator[None]:
+    """Send `(what, done, total)` reports from this thread to `listener`."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+def report(what: str, done: int, total: int) -> None:
+    """Say that `done` of `total` parts of `what` are finished."""
+    if listener := _listener.get():
+        listener(what, done, total)
+
+
+def track(items: Collection[T], what: str) -> Iterator[T]:
+    """Iterate over `items`, reporting before each one and at the end."""
+    for done, item in enumerate(items):
+        report(what, done, len(items))
+        yield item
+    report(what, len(items), len(items))

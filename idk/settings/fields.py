@@ -1,0 +1,191 @@
+"""The kinds of field. Each knows its range, and how to read and write itself as text."""
+
+import math
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from idk.text import listing, shorten
+
+
+@dataclass(frozen=True)
+class Kind(ABC):
+    """What a field may hold, with the label and help of its control."""
+
+    label: str
+    help: str
+
+    @property
+    @abstractmethod
+    def expects(self) -> str:
+        """The allowed values, in words."""
+
+    @abstractmethod
+    def _parse(self, text: str) -> Any:
+        """The value that `text` spells, or None if it is not allowed."""
+
+    def write(self, value: Any) -> str:
+        """`value` as it stands in a link."""
+        return str(value)
+
+    def read(self, value: Any) -> Any:
+        """A checked value, from a value or from its text."""
+        text = repr(value)
+        try:
+            text = value if isinstance(value, str) else self.write(value)
+            parsed = self._parse(text)
+        except (TypeError, ValueError):
+            parsed = None
+        if parsed is None:
+            raise ValueError(f"{self.label} must be {self.expects}, not “{shorten(text)}”.")
+        return parsed
+
+
+@dataclass(frozen=True)
+class Number(Kind):
+    low: float
+    high: float
+    step: float
+    log: bool
+    whole: bool
+
+    @property
+    def expects(self) -> str:
+        return f"a {'whole ' if self.whole else ''}number from {self.low:,.10g} to {self.high:,.10g}"
+
+    def _parse(self, text: str) -> float | None:
+        value = float(text)
+        if not self.low <= value <= self.high or (self.whole and not value.is_integer()):
+            return None
+        return int(value) if self.whole else value
+
+    def write(self, value: Any) -> str:
+        return str(value).removesuffix(".0")
+
+    def stops(self) -> list[float]:
+        """The values that a slider offers: even steps, or 1, 2, 5, 10, … on a log scale."""
+        if self.log:
+            powers = range(math.floor(math.log10(self.low)), math.ceil(math.log10(self.high)))
+            inner = [float(f"{digit}e{power}") for power in powers for digit in (1, 2, 5)]
+        else:
+            count = round((self.high - self.low) / self.step)
+            inner = [round(self.low + i * self.step, 10) for i in range(count)]
+        values = [self.low, *(v for v in inner if self.low < v < self.high), self.high]
+        return [int(v) for v in values] if self.whole else values
+
+
+@dataclass(frozen=True)
+class Flag(Kind):
+    @property
+    def expects(self) -> str:
+        return "true or false"
+
+    def _parse(self, text: str) -> bool | None:
+        return {"true": True, "1": True, "false": False, "0": False}.get(text.lower())
+
+    def write(self, value: Any) -> str:
+        return str(value).lower()
+
+
+@dataclass(frozen=True)
+class Choice(Kind):
+    options: tuple[tuple[str, str], ...]
+
+    @property
+    def expects(self) -> str:
+        return listing(dict(self.options), "or")
+
+    def _parse(self, text: str) -> str | None:
+        return text if text in dict(self.options) else None
+
+
+@dataclass(frozen=True)
+class Text(Kind):
+    longest: int
+
+    @property
+    def expects(self) -> str:
+        return f"at most {self.longest:,} characters"
+
+    def _parse(self, text: str) -> str | None:
+        return text if len(text) <= self.longest else None
+
+
+@dataclass(frozen=True)
+class Widths(Kind):
+    widest: int
+    deepest: int
+
+    @property
+    def expects(self) -> str:
+        return f"1 to {self.deepest} widths from 1 to {self.widest:,}, such as 40,20"
+
+    def _parse(self, text: str) -> Any:
+        values = tuple(int(part) for part in re.split(r"[\s,]+", text.strip(" ,[]()")))
+        return values if len(values) <= self.deepest and all(1 <= v <= self.widest for v in values) else None
+
+    def write(self, value: Any) -> str:
+        return ",".join(map(str, value))
+
+
+@dataclass(frozen=True)
+class Architectures(Widths):
+    most: int
+
+    @property
+    def expects(self) -> str:
+        return f"up to {self.most} architectures between semicolons, each {super().expects}"
+
+    def _parse(self, text: str) -> Any:
+        values = tuple(Widths._parse(self, part) for part in text.split(";") if part.strip())
+        return values if len(values) <= self.most and None not in values else None
+
+    def write(self, value: Any) -> str:
+        return ";".join(Widths.write(self, part) for part in value)
+
+
+def _declare(default: Any, kind: Kind) -> Any:
+    return field(default=kind.read(default), metadata={"kind": kind})
+
+
+def integer(
+    default: int, low: int, high: int, label: str, help: str, step: int = 1, log: bool = False
+) -> Any:
+    """A whole number from `low` to `high`."""
+    return _declare(default, Number(label, help, low, high, step, log, whole=True))
+
+
+def real(
+    default: float, low: float, high: float, label: str, help: str, step: float = 0.01, log: bool = False
+) -> Any:
+    """A number from `low` to `high`. `step` and `log` only shape its slider."""
+    return _declare(default, Number(label, help, low, high, step, log, whole=False))
+
+
+def flag(default: bool, label: str, help: str) -> Any:
+    """A switch."""
+    return _declare(default, Flag(label, help))
+
+
+def choice(default: str, options: Mapping[str, str], label: str, help: str) -> Any:
+    """One key of `options`. Links hold the key, and controls show its value."""
+    return _declare(default, Choice(label, help, tuple(options.items())))
+
+
+def text(default: str, longest: int, label: str, help: str) -> Any:
+    """Free text."""
+    return _declare(default, Text(label, help, longest))
+
+
+def widths(default: tuple[int, ...], widest: int, deepest: int, label: str, help: str) -> Any:
+    """The hidden widths of one network."""
+    return _declare(default, Widths(label, help, widest, deepest))
+
+
+def architectures(
+    default: tuple[tuple[int, ...], ...], most: int, widest: int, deepest: int, label: str, help: str
+) -> Any:
+    """The hidden widths of up to `most` networks."""
+    return _declare(default, Architectures(label, help, widest, deepest, most))

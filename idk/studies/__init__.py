@@ -1,0 +1,1 @@
+"""Pure functions from a frozen settings record to a result record."""
