@@ -1,0 +1,200 @@
+"""Many visitors' long runs on a few low-priority worker processes."""
+
+import logging
+import os
+from collections import deque
+from concurrent.futures import BrokenExecutor
+from dataclasses import dataclass, replace
+from threading import Condition, Thread
+from typing import Any, Literal
+
+from joblib.externals.loky import ProcessPoolExecutor
+
+from idk.arrays import whole
+from idk.runs.plan import Outcome, Outcomes, Plan, Task, perform
+
+State = Literal["running", "finished", "cancelled", "failed"]
+
+IDLE_SECONDS = 300
+"""An idle worker exits after this long, and gives its memory back."""
+
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+@dataclass(frozen=True)
+class Job:
+    """A visitor's run as it stood at one moment. `tag` is whatever was submitted with it."""
+
+    tag: Any
+    total: int
+    outcomes: Outcomes
+    state: State = "running"
+    error: str = ""
+
+    @property
+    def done(self) -> int:
+        return len(self.outcomes)
+
+
+class _Entry:
+    """The queue's own, changing record of a job."""
+
+    def __init__(self, plan: Plan, tag: Any) -> None:
+        self.plan = plan
+        self.waiting = deque(plan.tasks)
+        self.job = Job(tag, len(plan.tasks), {}, "running" if plan.tasks else "finished")
+
+    def record(self, name: str, outcome: Outcome) -> None:
+        if self.job.state == "running":
+            self.job.outcomes[name] = outcome
+            if self.job.done == self.job.total:
+                self.stop("finished")
+
+    def stop(self, state: State, error: str = "") -> None:
+        if self.job.state == "running":
+            self.job = replace(self.job, state=state, error=error)
+            self.waiting.clear()
+
+
+class JobQueue:
+    """Runs one job a visitor, taking one task from each job in turn.
+
+    A job belongs to the queue, not to a page, so it goes on whatever its visitor looks at. At most
+    `capacity` jobs of `most_tasks` tasks are kept; the stopped job that was looked at longest ago makes room.
+    Every method is safe in any thread.
+    """
+
+    def __init__(self, workers: int = 1, capacity: int = 200, most_tasks: int = 2000) -> None:
+        self._capacity = whole("capacity", capacity, 1)
+        self._most_tasks = whole("most_tasks", most_tasks, 1)
+        self._entries: dict[str, _Entry] = {}
+        self._turns: deque[_Entry] = deque()
+        self._changed = Condition()
+        self._closed = False
+        self._workers = [_Worker() for _ in range(whole("workers", workers, 1))]
+        self._threads = [Thread(target=self._serve, args=(w,), daemon=True) for w in self._workers]
+        for thread in self._threads:
+            thread.start()
+
+    def submit(self, visitor: str, plan: Plan, tag: Any = None) -> None:
+        """Start `plan` for `visitor`, in place of the job they had."""
+        if len(plan.tasks) > self._most_tasks:
+            raise ValueError(f"A job may have {self._most_tasks:,} tasks, not {len(plan.tasks):,}.")
+        with self._changed:
+            if self._closed:
+                raise ValueError("The job queue is closed.")
+            if visitor in self._entries:
+                self._entries.pop(visitor).stop("cancelled")
+            elif len(self._entries) >= self._capacity:
+                self._make_room()
+            entry = self._entries[visitor] = _Entry(plan, tag)
+            self._turns = deque(e for e in (*self._turns, entry) if e.waiting)
+            self._changed.notify_all()
+
+    def job(self, visitor: str) -> Job | None:
+        """The visitor's job with its outcomes so far, in the plan's order."""
+        with self._changed:
+            if visitor not in self._entries:
+                return None
+            entry = self._entries[visitor] = self._entries.pop(visitor)
+            return replace(entry.job, outcomes=entry.plan.in_order(entry.job.outcomes))
+
+    def wait(self, visitor: str, timeout: float | None = None) -> Job | None:
+        """The visitor's job, once it has stopped or `timeout` seconds have passed."""
+        with self._changed:
+            self._changed.wait_for(lambda: not self._is_running(visitor), timeout)
+            return self.job(visitor)
+
+    def cancel(self, visitor: str) -> None:
+        """Stop the visitor's job and keep its outcomes. A task under way ends unheard."""
+        with self._changed:
+            if visitor in self._entries:
+                self._entries[visitor].stop("cancelled")
+                self._changed.notify_all()
+
+    def running(self) -> int:
+        """How many jobs share the workers."""
+        with self._changed:
+            return sum(map(self._is_running, self._entries))
+
+    def close(self) -> None:
+        """Cancel every job, and end the workers once their tasks return."""
+        with self._changed:
+            self._closed = True
+            for entry in self._entries.values():
+                entry.stop("cancelled")
+            self._changed.notify_all()
+        for thread in self._threads:
+            thread.join()
+
+    def _is_running(self, visitor: str) -> bool:
+        return visitor in self._entries and self._entries[visitor].job.state == "running"
+
+    def _make_room(self) -> None:
+        for visitor in self._entries:
+            if not self._is_running(visitor):
+                del self._entries[visitor]
+                return
+        raise ValueError(f"{self._capacity} runs are under way, which is the limit. Try again shortly.")
+
+    def _next(self) -> tuple[_Entry, str] | None:
+        """Wait for a task of the job whose turn it is; None once the queue is closed."""
+        with self._changed:
+            while not self._closed:
+                if not self._turns:
+                    self._changed.wait()
+                elif (entry := self._turns.popleft()).waiting:
+                    self._turns.append(entry)
+                    return entry, entry.waiting.popleft()
+            return None
+
+    def _serve(self, worker: "_Worker") -> None:
+        while turn := self._next():
+            entry, name = turn
+            try:
+                outcome = worker.perform(name, entry.plan.tasks[name])
+            except Exception as error:
+                with self._changed:
+                    entry.stop("failed", _explain(error))
+                    self._changed.notify_all()
+            else:
+                with self._changed:
+                    entry.record(name, outcome)
+                    self._changed.notify_all()
+        worker.close()
+
+
+class _Worker:
+    """One niced process, started on demand and replaced if it dies, so a crash costs one job only."""
+
+    def __init__(self) -> None:
+        self._pool: Any = None
+
+    def perform(self, name: str, task: Task) -> Outcome:
+        if self._pool is None:
+            self._pool = ProcessPoolExecutor(1, timeout=IDLE_SECONDS, initializer=_go_last, env=_ONE_THREAD)
+        try:
+            return self._pool.submit(perform, name, task).result()[1]
+        except BrokenExecutor:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        if self._pool is not None:
+            self._pool.shutdown(kill_workers=True)
+            self._pool = None
+
+
+def _go_last() -> None:
+    """Let everything else on the machine go first."""
+    if hasattr(os, "nice"):
+        os.nice(19)
+
+
+def _explain(error: BaseException) -> str:
+    if isinstance(error, ValueError):
+        return str(error)
+    logging.getLogger(__name__).error("A task failed.", exc_info=error)
+    if isinstance(error, BrokenExecutor):
+        return "The worker process died, perhaps for lack of memory."
+    return f"A task failed with {type(error).__name__}; the server's log has the details."

@@ -1,0 +1,38 @@
+"""A long run, cut into small tasks."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from idk.progress import listening
+
+Outcome = dict[str, Any]
+Outcomes = dict[str, Outcome]
+Task = Callable[[], Outcome]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Named tasks that may run in any order and in any process.
+
+    A task must be picklable, draw only from its own random streams and return what JSON can hold.
+    `identity` holds everything but a task's name that decides its outcome: a run resumes only from
+    a folder with the same identity.
+    """
+
+    title: str
+    identity: Mapping[str, str]
+    tasks: Mapping[str, Task]
+
+    def in_order(self, outcomes: Outcomes) -> Outcomes:
+        """This plan's outcomes in its own order, so that sums do not depend on which came first."""
+        return {name: outcomes[name] for name in self.tasks if name in outcomes}
+
+
+def perform(name: str, task: Task) -> tuple[str, Outcome]:
+    """Run one task as every backend does: on one thread, which fixes the rounding, and through JSON."""
+    with threadpool_limits(1), listening(None):
+        return name, json.loads(json.dumps(task()))

@@ -1,0 +1,52 @@
+"""Tasks for the tests, in a module that worker processes can import."""
+
+import os
+import time
+from functools import partial
+
+from idk.randomness import stream
+from idk.runs import Plan
+
+
+def draw(seed, index):
+    return {"value": stream(seed, "test", index).normal(), "pair": (index, index)}
+
+
+def draws(count, seed=0):
+    return Plan("Draws", {"seed": str(seed)}, {str(i): partial(draw, seed, i) for i in range(count)})
+
+
+def plan_of(*tasks):
+    return Plan("Tasks", {}, {str(i): task for i, task in enumerate(tasks)})
+
+
+def sign(log, name):
+    with log.open("a") as file:
+        file.write(name)
+    return {}
+
+
+def hold(started, gate):
+    """Say that the task has started, and go on only once the file `gate` exists."""
+    started.touch()
+    until(gate.exists)
+    return {}
+
+
+def until(condition):
+    deadline = time.monotonic() + 180
+    while not condition():
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.01)
+
+
+def describe_process():
+    return {"pid": os.getpid(), "nice": os.nice(0)}
+
+
+def fail(error):
+    raise error
+
+
+def die():
+    os._exit(1)
