@@ -1,0 +1,81 @@
+"""Labelled images in memory, and the two sources that need no archive."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+from zipfile import BadZipFile
+from zlib import error as ZlibError
+
+import numpy as np
+from sklearn.datasets import load_digits
+
+from idk.arrays import Array
+from idk.text import listing
+
+ARRAYS = ("x_train", "y_train", "x_test", "y_test")
+
+
+@dataclass(frozen=True, eq=False)
+class ImageSet:
+    """Images as bytes, shaped (count, height, width, channels), with whole-number labels.
+
+    Each of `folds` lists the training images of one official run; with none, a run trains on all.
+    """
+
+    x_train: Array
+    y_train: Array
+    x_test: Array
+    y_test: Array
+    folds: tuple[Array, ...] = ()
+
+    def __post_init__(self) -> None:
+        for part, x, y in ("train", self.x_train, self.y_train), ("test", self.x_test, self.y_test):
+            if x.dtype != np.uint8 or x.ndim != 4 or x.shape[3] not in (1, 3) or not x.size:
+                raise ValueError(
+                    f"x_{part} must hold uint8 images shaped (count, height, width, 1 or 3), "
+                    f"not {x.dtype} shaped {x.shape}."
+                )
+            if y.dtype.kind not in "iu" or y.shape != (len(x),):
+                raise ValueError(f"y_{part} must hold one whole number for each of {len(x):,} images.")
+        if self.x_train.shape[1:] != self.x_test.shape[1:]:
+            raise ValueError("The training and test images differ in size.")
+        for fold in self.folds:
+            if not len(fold) or fold.min() < 0 or fold.max() >= len(self.y_train):
+                raise ValueError(f"A fold must list training images from 0 to {len(self.y_train) - 1:,}.")
+
+    def first(self, n_train: int, n_test: int) -> "ImageSet":
+        """At most the first `n_train` training and `n_test` test images."""
+        folds = tuple(fold[fold < n_train] for fold in self.folds)
+        train, test = slice(n_train), slice(n_test)
+        return ImageSet(self.x_train[train], self.y_train[train], self.x_test[test], self.y_test[test], folds)
+
+    def digest(self) -> str:
+        """A fingerprint of every pixel, label and fold."""
+        digest = hashlib.sha256()
+        for array in (*(getattr(self, name) for name in ARRAYS), *self.folds):
+            digest.update(np.ascontiguousarray(array).data)
+        return digest.hexdigest()[:16]
+
+
+def digits() -> ImageSet:
+    """scikit-learn's 8×8 digits (Alpaydin and Kaynak): the first 1,000 to train, and 797 to test."""
+    bunch = load_digits()
+    x = np.rint(bunch.images * (255 / 16)).astype(np.uint8)[..., None]
+    return ImageSet(x[:1000], bunch.target[:1000], x[1000:], bunch.target[1000:])
+
+
+def read_npz(path: Path) -> ImageSet:
+    """The arrays `x_train`, `y_train`, `x_test` and `y_test` of a NumPy archive. Nothing is unpickled."""
+    try:
+        with np.lib.npyio.NpzFile(path, allow_pickle=False) as file:
+            arrays = {name: np.asarray(file[name]) for name in ARRAYS if name in file}
+    except (ValueError, BadZipFile, EOFError, ZlibError) as error:
+        raise ValueError(f"{path} is not an .npz file of plain arrays ({error}).") from None
+    if missing := [name for name in ARRAYS if name not in arrays]:
+        raise ValueError(f"{path} lacks {listing(missing)}.")
+    x_train, y_train, x_test, y_test = arrays.values()
+    return ImageSet(_with_channels(x_train), y_train.ravel(), _with_channels(x_test), y_test.ravel())
+
+
+def _with_channels(x: Array) -> Array:
+    return x[..., None] if x.ndim == 3 else x
