@@ -4,12 +4,15 @@ import sys
 
 import typer
 
+from idk.cli.inspect_file import inspect_file
+
 cli = typer.Typer(
     help="Deep kernels, SVMs and multiple kernel learning.",
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+cli.command("inspect")(inspect_file)
 
 
 def main(arguments: list[str] | None = None) -> None:

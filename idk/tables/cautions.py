@@ -1,0 +1,119 @@
+"""Warnings that teach: what in a table will mislead a kernel method, and why."""
+
+import numpy as np
+import pandas as pd
+
+from idk.arrays import Array
+from idk.tables.errors import counted, named, on_lines, quoted, some
+from idk.tables.rows import duplicate_groups
+from idk.tables.table import Table
+
+
+def warnings_for(table: Table, folds: int = 5) -> tuple[str, ...]:
+    """Plain sentences on what to know before trusting a cross-validated score on `table`."""
+    bits = table.encoder.bits(table.frame)
+    classes = np.unique(table.y, return_inverse=True)[1]
+    groups = duplicate_groups(table.frame)
+    found = (
+        _giveaways(table, classes),
+        _small_classes(table, folds),
+        _conflicts(table, duplicate_groups(np.packbits(bits, axis=1)), groups, classes),
+        _duplicates(groups),
+        _zero_rows(table, bits),
+        _constants(table),
+    )
+    return tuple(filter(None, found))
+
+
+def _zero_rows(table: Table, bits: Array) -> str | None:
+    zero = ~bits.any(axis=1)
+    if not zero.any():
+        return None
+    return (
+        f"No bit is set in {counted(int(zero.sum()), 'row')} ({on_lines(table.lines[zero])}). A row of zeros "
+        "has no direction, so a kernel that measures angles or counts shared ones cannot tell what it is "
+        "close to. Adding the negated bits gives every row a direction."
+    )
+
+
+def _constants(table: Table) -> str | None:
+    names = [name for name, column in table.frame.items() if column.nunique(dropna=False) == 1]
+    if not names:
+        return None
+    return (
+        f"Every row has the same value in {named(names)}. A constant cannot tell classes apart, and a bit "
+        "that is always 1 makes all rows look more alike to a kernel that measures angles."
+    )
+
+
+def _giveaways(table: Table, classes: Array) -> str | None:
+    # In a handful of rows, some column matches the label by chance.
+    if len(classes) < 8:
+        return None
+    names = [name for name, column in table.frame.items() if _gives_away(column, classes)]
+    if not names:
+        return None
+    return (
+        f"The label can be read straight from {'each of ' * (len(names) > 1)}{named(names)}. Every kernel "
+        "will score well by looking there, so the comparison says little. If such a column is a copy or a "
+        "result of the label, ignore it."
+    )
+
+
+def _gives_away(column: pd.Series, classes: Array) -> bool:
+    """Whether each value belongs to one class or, for numbers, each class has a range to itself."""
+    codes, values = pd.factorize(column)
+    if len(values) <= len(classes) / 4:
+        wrong = len(classes) - _most_right(codes + 1, classes)
+        if wrong <= 0.02 * (len(classes) - np.bincount(classes).max()):
+            return True
+    if column.dtype != float or column.isna().any():
+        return False
+    ranges = column.groupby(classes).agg(["min", "max"]).sort_values("min").to_numpy()
+    return bool((ranges[1:, 0] > ranges[:-1, 1]).all())
+
+
+def _most_right(groups: Array, classes: Array) -> int:
+    """How many rows a rule can get right if it must give a whole group one class."""
+    size = classes.max() + 1
+    pairs, counts = np.unique(groups.astype(np.int64) * size + classes, return_counts=True)
+    best = np.zeros(groups.max() + 1, dtype=int)
+    np.maximum.at(best, pairs // size, counts)
+    return int(best.sum())
+
+
+def _duplicates(groups: Array) -> str | None:
+    copies = len(groups) - int(groups.max()) - 1
+    if not copies:
+        return None
+    return (
+        f"{counted(copies, 'row')} of {len(groups):,} {'repeats' if copies == 1 else 'repeat'} the features "
+        "of an earlier row. Equal rows stay in one fold: otherwise a kernel that only memorises would be "
+        "tested on rows that it has seen, and would look better than it is."
+    )
+
+
+def _conflicts(table: Table, same_bits: Array, same_values: Array, classes: Array) -> str | None:
+    right = _most_right(same_bits, classes)
+    if right == len(classes):
+        return None
+    exact = _most_right(same_values, classes) < len(classes)
+    groups = same_values if exact else same_bits
+    first = np.unique(groups, return_index=True)[1][groups]
+    row = int(np.argmax(classes != classes[first]))
+    return (
+        f"Some rows are equal{'' if exact else ' as bits'} but have different labels, such as "
+        f"{on_lines(table.lines[[first[row], row]])}. Every kernel maps equal rows to the same point, so no "
+        f"hard margin exists, and no classifier on these bits gets more than {right:,} of the "
+        f"{len(classes):,} rows right."
+    )
+
+
+def _small_classes(table: Table, folds: int) -> str | None:
+    small = [f"{quoted(name)} has {counted(n, 'row')}" for name, n in table.class_counts.items() if n < folds]
+    if not small:
+        return None
+    return (
+        f"Too few rows for {folds} folds: class {some(small)}. Some test folds will lack such a class, "
+        "and its margin rests on very few points, so its score is mostly luck. Add rows, or merge classes."
+    )

@@ -1,0 +1,132 @@
+"""One column's text, with each distinct spelling interpreted once."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from idk.arrays import Array
+from idk.tables.spellings import MAYBE_MISSING, MISSING, any_number, number, tidy, truths
+
+
+@dataclass(frozen=True)
+class Cells:
+    """`codes[row]` is a place in `spellings`, or −1 for a missing cell."""
+
+    name: str
+    codes: Array
+    spellings: list[str]
+    gaps: tuple[str, ...] = ()
+    """The spellings that were read as missing."""
+    usual_decimal: str = "."
+    """The decimal mark to assume where the column itself does not settle it."""
+
+    @classmethod
+    def of(cls, name: str, texts: Array) -> "Cells":
+        """The column that holds `texts`, an object array of str."""
+        codes, distinct = pd.factorize(texts)
+        tidied = [tidy(text) for text in distinct]
+        gaps = _gaps(set(tidied))
+        places: dict[str, int] = {}
+        recode = [-1 if text in gaps else places.setdefault(text, len(places)) for text in tidied]
+        return cls(name, np.array(recode, dtype=np.int32)[codes], list(places), tuple(sorted(gaps)))
+
+    def take(self, rows: Array) -> "Cells":
+        """These rows only, without the spellings that no longer occur."""
+        codes = self.codes[rows]
+        used = np.unique(codes[codes >= 0])
+        codes = np.where(codes < 0, -1, np.searchsorted(used, codes)).astype(np.int32)
+        return replace(self, codes=codes, spellings=[self.spellings[place] for place in used])
+
+    def spread(self, values: Array, missing: object) -> Array:
+        """One value a row, from one value a spelling."""
+        return np.append(values, np.array([missing], dtype=values.dtype))[self.codes]
+
+    def first_row(self, spelling: str) -> int:
+        """The first row that holds `spelling`."""
+        return int(np.argmax(self.codes == self.spellings.index(spelling)))
+
+    @cached_property
+    def counts(self) -> Array:
+        """How often each spelling occurs."""
+        return np.bincount(self.codes[self.codes >= 0], minlength=len(self.spellings))
+
+    @cached_property
+    def present(self) -> int:
+        """The number of cells that are not missing."""
+        return int(self.counts.sum())
+
+    @cached_property
+    def own_decimal(self) -> str | None:
+        """The decimal mark, if some value can be read in one way only."""
+        marked = [text for text in self.spellings if "," in text or "." in text][:500]
+        lead = sum((number(text, ",") is not None) - (number(text, ".") is not None) for text in marked)
+        return None if lead == 0 else "," if lead > 0 else "."
+
+    @cached_property
+    def numbers(self) -> Array:
+        """Each spelling as a number, or NaN."""
+        decimal = self.own_decimal or self.usual_decimal
+        return np.array([any_number(text, decimal) for text in self.spellings], dtype=float)
+
+    @cached_property
+    def numeric(self) -> bool:
+        """Whether there are values, and all of them are numbers."""
+        return bool(self.spellings) and not np.isnan(self.numbers).any()
+
+    @cached_property
+    def truths(self) -> dict[str, bool] | None:
+        """What each spelling means, if they all mean true or false."""
+        return truths(self.spellings)
+
+    @cached_property
+    def values(self) -> list[str]:
+        """For each spelling, the commonest spelling of the same value: 1.0 is 1, and YES is yes."""
+        keys: list[object]
+        if self.truths and len(set(self.truths.values())) == 2:
+            keys = list(self.truths.values())
+        else:
+            # Short codes keep their case: Aa and aa are different genotypes.
+            words = [t.casefold() if len(t) > 2 or self.truths else t for t in self.spellings]
+            keys = [
+                w if x != x or abs(x) > 2**53 else x
+                for w, x in zip(words, self.numbers.tolist(), strict=True)
+            ]
+        if len(set(keys)) == len(keys):
+            return self.spellings
+        commonest: dict[object, str] = {}
+        for place in sorted(range(len(keys)), key=lambda i: (-self.counts[i], self.spellings[i])):
+            commonest.setdefault(keys[place], self.spellings[place])
+        return [commonest[key] for key in keys]
+
+    @cached_property
+    def distinct(self) -> int:
+        """The number of different values."""
+        return len(set(self.values))
+
+    @cached_property
+    def levels(self) -> list[str]:
+        """The different values, sorted: numbers by size, and text without regard to case."""
+        if self.numeric:
+            size = dict(zip(self.values, self.numbers.tolist(), strict=True))
+            return sorted(size, key=lambda value: (size[value], value))
+        return sorted(set(self.values), key=lambda value: (value.casefold(), value))
+
+    @cached_property
+    def bits(self) -> list[bool] | None:
+        """Each spelling as a bit: the value that means true is 1, and of any other pair the later."""
+        if self.truths and len(set(self.truths.values())) == self.distinct:
+            return list(self.truths.values())
+        if self.distinct == 2:
+            return [value == self.levels[1] for value in self.values]
+        return None
+
+
+def _gaps(spellings: set[str]) -> set[str]:
+    gaps = {text for text in spellings if text.casefold() in MISSING}
+    unsure = {text for text in spellings if text.casefold() in MAYBE_MISSING}
+    rest = spellings - gaps - unsure
+    if unsure and len(rest) > 1 and (truths(rest) or all(any_number(text) is not None for text in rest)):
+        return gaps | unsure
+    return gaps

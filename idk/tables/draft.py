@@ -1,0 +1,199 @@
+"""The steps from a grid of text to a `Table`, each of which notes what it decided."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from idk.tables.cells import Cells
+from idk.tables.columns import KINDS, Column, infer_kind, note_ambiguous_numbers, note_merges, typed
+from idk.tables.errors import LabelError, TableError, counted, named, on_lines, quoted, some
+from idk.tables.grid import Grid, Kind
+from idk.tables.ids import id_reason
+from idk.tables.label import classes, find_label, guess_label
+from idk.tables.spellings import tidy
+from idk.tables.table import Table
+from idk.text import listing
+
+
+class Draft:
+    """A table in the making. Call the public methods in their order here."""
+
+    def __init__(self, grid: Grid, notes: list[str]) -> None:
+        self.grid = grid
+        self.notes = notes
+        self.cells = _cells(grid, notes)
+        self.names = [column.name for column in self.cells]
+        self.lines = np.array([row.line for row in grid.rows])
+        self.chosen: dict[int, Kind] = {}
+        self.aside: dict[int, str] = {}
+        self.readings: dict[int, tuple[Kind, str]] = {}
+
+    def set_kinds(self, kinds: Mapping[str, Any]) -> None:
+        """Take the user's corrections, and set aside the columns that are of no use."""
+        for name, kind in kinds.items():
+            if name not in self.names:
+                raise TableError(f"There is no column {quoted(name)}, only {named(self.names)}.")
+            if kind not in KINDS:
+                raise TableError(
+                    f"The kind of {quoted(name)} must be {listing(KINDS, 'or')}, not {quoted(kind)}."
+                )
+            self.chosen[self.names.index(name)] = kind
+        first = next((at for at, cells in enumerate(self.cells) if cells.present), None)
+        for at in range(len(self.cells)):
+            if reason := self._why_aside(at, at == first):
+                self.aside[at] = reason
+
+    def choose_label(self, wanted: str | int | None) -> None:
+        """The label is the user's choice, or else the file's, or else a guess."""
+        self.guessed = False
+        if wanted is not None:
+            self.label = find_label(wanted, self.names)
+        elif self.grid.label is not None:
+            self.label = self.grid.label
+        else:
+            useful = {at: cells for at, cells in enumerate(self.cells) if at not in self.aside}
+            candidates = useful or dict(enumerate(self.cells))
+            self.label, reason, self.guessed = guess_label(candidates, self.grid.names is not None)
+            doubt = " This is only a guess: choose another column if it is wrong." * self.guessed
+            self.notes.append(f"The label is {quoted(self.names[self.label])}, because {reason}.{doubt}")
+        self.aside.pop(self.label, None)
+
+    def type_features(self) -> None:
+        """Type every column that is neither the label nor set aside."""
+        for reason in dict.fromkeys(self.aside.values()):
+            names = [self.names[at] for at, why in self.aside.items() if why == reason]
+            self.notes.append(f"Set aside {named(names)}: {reason}.")
+        values = {}
+        for at, cells in enumerate(self.cells):
+            if at != self.label and at not in self.aside:
+                kind = self.chosen.get(at) or infer_kind(cells, self.grid.kinds.get(at))
+                values[cells.name], reading = typed(cells, kind, self.lines, self.notes)
+                self.readings[at] = kind, reading
+        self.frame = pd.DataFrame(values, index=range(len(self.lines)))
+        self._note_codes()
+
+    def keep_rows(self, drop_missing: bool) -> None:
+        """Leave out the rows without a label and, if asked, those with a missing cell."""
+        keep = self.cells[self.label].codes >= 0
+        if not keep.all():
+            self.notes.append(
+                f"Left out {counted(int((~keep).sum()), 'row')} with no label in column "
+                f"{quoted(self.names[self.label])} ({on_lines(self.lines[~keep])})."
+            )
+        incomplete = keep & self.frame.isna().any(axis=1).to_numpy()
+        if drop_missing and incomplete.any():
+            keep &= ~incomplete
+            if not keep.any():
+                raise TableError(
+                    "Every row has a missing cell. Keep such rows, or ignore the emptiest columns."
+                )
+            self.notes.append(
+                f"Left out {counted(int(incomplete.sum()), 'row')} with missing cells, as asked "
+                f"({on_lines(self.lines[incomplete])})."
+            )
+        self.kept = np.flatnonzero(keep)
+        if not keep.all():
+            self.frame = self.frame.iloc[self.kept].reset_index(drop=True)
+        self._note_missing()
+
+    def finish(self, threshold: float | None, name: str | None) -> Table:
+        """The table, with each row's class."""
+        target, lines = self.cells[self.label].take(self.kept), self.lines[self.kept]
+        y = classes(target, threshold, self.chosen.get(self.label) == "category", lines, self.names)
+        if not self.readings:
+            aside = [f"; {quoted(self.names[at])} is set aside ({why})" for at, why in self.aside.items()]
+            raise LabelError(
+                f"Beside the label {quoted(target.name)}, no column is left to learn from"
+                f"{''.join(aside[:3])}. "
+                "Add a column, choose another label, or give a column its kind.",
+                label=target.name,
+            )
+        if threshold is None:
+            note_merges(target, self.notes)
+        else:
+            note_ambiguous_numbers(target, lines, self.notes)
+        self.readings[self.label] = "label", f"classes {some(map(quoted, np.unique(y)), 4)}"
+        return Table(
+            frame=self.frame,
+            y=y,
+            lines=lines,
+            columns=tuple(map(self._column, range(len(self.cells)))),
+            notes=tuple(self.notes),
+            label_position=self.label,
+            label_guessed=self.guessed,
+            rows_read=len(self.lines),
+            format=self.grid.format,
+            encoding=self.grid.encoding,
+            has_header=self.grid.names is not None and self.grid.format != "libsvm",
+            name=name,
+            sheets=self.grid.sheets,
+            sheet=self.grid.sheet,
+        )
+
+    def _why_aside(self, at: int, first: bool) -> str | None:
+        if not self.cells[at].present:
+            return "empty"
+        if at in self.chosen:
+            return "as asked" if self.chosen[at] == "ignore" else None
+        if self.grid.kinds.get(at) == "ignore":
+            return "not a feature, according to the file"
+        return id_reason(self.cells[at], self.grid.names[at] if self.grid.names else None, first)
+
+    def _column(self, at: int) -> Column:
+        cells = self.cells[at]
+        if at in self.aside:
+            missing = int((cells.codes[self.kept] < 0).sum())
+            return Column(cells.name, at, "ignore", f"set aside: {self.aside[at]}", missing)
+        gaps = cells.codes < 0 if at == self.label else self.frame[cells.name].isna()
+        return Column(cells.name, at, *self.readings[at], int(gaps.sum()))
+
+    def _note_codes(self) -> None:
+        numbers = [self.cells[at] for at, (kind, _) in self.readings.items() if kind == "number"]
+        few = [
+            c.name for c in numbers if 2 < c.distinct <= min(10, c.present / 3) and not (c.numbers % 1).any()
+        ]
+        if few := [name for name in few if self.names.index(name) not in self.chosen]:
+            self.notes.append(
+                f"The few whole numbers in {named(few)} were read as ordered. "
+                "If they are codes with no order, read them as categories."
+            )
+
+    def _note_missing(self) -> None:
+        rows, positions = np.nonzero(self.frame.isna().to_numpy())
+        if len(rows):
+            gaps = sorted({gap for at in self.readings for gap in self.cells[at].gaps})
+            spelled = f" ({some(quoted(gap) if gap else 'blank' for gap in gaps)})" if gaps else ""
+            self.notes.append(
+                f"Found {counted(len(rows), 'missing cell')}{spelled}, the first on line "
+                f"{self.lines[self.kept[rows[0]]]} in column {quoted(self.frame.columns[positions[0]])}. "
+                'Such a cell keeps its row and sets a "missing" bit for its column.'
+            )
+
+
+def _cells(grid: Grid, notes: list[str]) -> list[Cells]:
+    """The columns, with unique names and the decimal mark that the file as a whole suggests."""
+    texts = np.array([row.cells for row in grid.rows], dtype=object)
+    names = _unique_names(grid.names or [""] * texts.shape[1], notes)
+    columns = [Cells.of(name, texts[:, position]) for position, name in enumerate(names)]
+    marks = [column.own_decimal for column in columns]
+    if marks.count(",") > marks.count("."):
+        return [replace(column, usual_decimal=",") for column in columns]
+    return columns
+
+
+def _unique_names(titles: list[str], notes: list[str]) -> list[str]:
+    wanted = [tidy(title) or f"column {position}" for position, title in enumerate(titles)]
+    taken, copies, names = set(wanted), dict.fromkeys(wanted, 0), []
+    for title in wanted:
+        name = title
+        copies[title] += 1
+        while copies[title] > 1 and (name := f"{title} ({copies[title]})") in taken:
+            copies[title] += 1
+        taken.add(name)
+        names.append(name)
+    if renamed := [name for name, title in zip(names, wanted, strict=True) if name != title]:
+        notes.append(f"Repeated names were numbered: {named(renamed)}.")
+    return names

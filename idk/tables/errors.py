@@ -1,0 +1,59 @@
+"""What reading raises, and the wording that its messages and notes share."""
+
+from collections.abc import Iterable, Sequence
+
+from idk.text import listing, shorten
+
+
+class TableError(ValueError):
+    """The content cannot be read as a table. The message says where, and what to do.
+
+    `columns` holds the column names if reading got far enough to know them.
+    """
+
+    def __init__(self, message: str, columns: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.columns = tuple(columns)
+
+
+class LabelError(TableError):
+    """The table is sound, but it needs another label or a threshold."""
+
+    def __init__(
+        self,
+        message: str,
+        columns: Sequence[str] = (),
+        label: str | None = None,
+        suggested_threshold: float | None = None,
+    ) -> None:
+        super().__init__(message, columns)
+        self.label = label
+        self.suggested_threshold = suggested_threshold
+
+
+def quoted(text: object) -> str:
+    """A user's text, short and in quotation marks."""
+    return f'"{shorten(text)}"'
+
+
+def some(items: Iterable[object], most: int = 5) -> str:
+    """The first few items as English, with a count of the rest."""
+    every = list(items)
+    return listing(every if len(every) <= most else [*every[:most], f"{len(every) - most:,} more"])
+
+
+def counted(number: int, noun: str) -> str:
+    """A number with its noun: "1 row", "2 rows"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def on_lines(lines: Iterable[int]) -> str:
+    """Where something is: "line 3", "lines 3 and 8"."""
+    every = list(lines)
+    return f"line{'' if len(every) == 1 else 's'} {some(every)}"
+
+
+def named(names: Iterable[str]) -> str:
+    """Which columns are meant: 'column "a"', 'columns "a" and "b"'."""
+    every = [quoted(name) for name in names]
+    return f"column{'' if len(every) == 1 else 's'} {some(every)}"

@@ -1,0 +1,67 @@
+"""The parsers, one format a file, and the choice among them by content."""
+
+import re
+
+from idk.tables.decode import decode
+from idk.tables.errors import TableError
+from idk.tables.formats import arff, delimited, libsvm, orange, xlsx
+from idk.tables.grid import Grid, Row, filled
+from idk.tables.layout import lay_out
+from idk.tables.unpack import SAVE_AS, ZIP
+
+_FOREIGN = {
+    r'\{\s*"[^"\n]*"\s*:|\[\s*[\[{]': f"This is JSON, which cannot be read. {SAVE_AS}",
+    r"<!doctype html|<html[\s>]|<table[\s>]": (
+        "This is a web page, not a data file. Download the raw file, or copy the table and paste it."
+    ),
+    r"<\?xml\s": f"This is XML, which cannot be read. {SAVE_AS}",
+    r"\{\\rtf": f"This is rich text (RTF), which cannot be read. {SAVE_AS}",
+    r"version https://git-lfs": "This is a Git LFS pointer. Download the file that it points to.",
+    r"https?://\S+$": "This is a link, not a table. Download the file, and give that.",
+}
+
+
+def parse(data: bytes, header: bool | None, sheet: str | int | None, notes: list[str]) -> Grid:
+    """The table in an unpacked file."""
+    if data.startswith(ZIP):
+        return _parse_workbook(data, header, sheet, notes)
+    text, encoding = decode(data, notes)
+    grid = _parse_text(text, header, notes)
+    grid.encoding = encoding
+    return grid
+
+
+def _parse_workbook(data: bytes, header: bool | None, sheet: str | int | None, notes: list[str]) -> Grid:
+    rows, chosen, sheets = xlsx.read(data, sheet, notes)
+    if all(filled(row.cells) == 1 for row in rows):
+        notes.append("Each row of the sheet is in a single cell, so the cells were split like a text file.")
+        texts = {row.line: "".join(row.cells).replace("\n", " ") for row in rows}
+        grid = _parse_text("\n".join(texts.get(at + 1, "") for at in range(rows[-1].line)), header, notes)
+    else:
+        grid = _parse_rows("xlsx", rows, header, notes)
+    grid.format, grid.sheet, grid.sheets = "xlsx", chosen, sheets
+    return grid
+
+
+def _parse_text(text: str, header: bool | None, notes: list[str]) -> Grid:
+    start = text.lstrip()[:2000]
+    if not start:
+        raise TableError(
+            "The file is empty. Give a table with one row a sample and one column for the label."
+        )
+    for pattern, message in _FOREIGN.items():
+        if re.match(pattern, start, re.IGNORECASE):
+            raise TableError(message)
+    if arff.matches(text):
+        return arff.parse(text, notes)
+    if libsvm.matches(text):
+        return libsvm.parse(text, notes)
+    form, rows = delimited.split(text, notes)
+    return _parse_rows(form, rows, header, notes)
+
+
+def _parse_rows(form: str, rows: list[Row], header: bool | None, notes: list[str]) -> Grid:
+    if header is not False and orange.matches(rows):
+        return orange.parse(rows)
+    grid = lay_out(form, rows, header, notes)
+    return orange.with_prefixes(grid)

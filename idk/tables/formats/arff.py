@@ -1,0 +1,147 @@
+"""Weka's ARFF, dense and sparse, and KEEL's dialect of it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from idk.tables.errors import TableError, counted, named, quoted
+from idk.tables.grid import Grid, Kind, Row
+from idk.tables.limits import check_rows, check_shape
+
+_QUOTED = r"'(?:[^'\\]|\\.)*+'|\"(?:[^\"\\]|\\.)*+\""
+_ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
+_PIECE = re.compile(rf"(?<![^\s,{{])(?:{_QUOTED})|[^,%\s]+|[,%]|\s+")
+_WEIGHT = re.compile(r",\s*\{\s*[\d.]+\s*\}$")
+
+
+@dataclass
+class _Header:
+    names: list[str] = field(default_factory=list)
+    kinds: dict[int, Kind] = field(default_factory=dict)
+    omitted: list[str] = field(default_factory=list)
+    """What a sparse row means by leaving a column out: 0, or its first category."""
+    inputs: list[str] = field(default_factory=list)
+    outputs: list[str] = field(default_factory=list)
+
+
+def matches(text: str) -> bool:
+    """Whether a line declares an attribute or a relation."""
+    return bool(re.search(r"^[ \t]*@(attribute|relation)[ \t]", text[:500_000], re.IGNORECASE | re.MULTILINE))
+
+
+def parse(text: str, notes: list[str]) -> Grid:
+    """The table, with the declared categories and, for KEEL, the declared label."""
+    stripped = enumerate(map(str.strip, text.split("\n")), 1)
+    lines = ((at, line) for at, line in stripped if line and not line.startswith("%"))
+    header = _header(lines)
+    rows: list[Row] = []
+    weighted = False
+    for at, line in lines:
+        line, weights = _WEIGHT.subn("", line) if line.endswith("}") else (line, 0)
+        weighted |= bool(weights)
+        rows.append(Row(at, _sparse(line, at, header) if line.startswith("{") else _dense(line, at, header)))
+        check_shape(len(rows), len(header.names))
+    check_rows(len(rows))
+    if not rows:
+        raise TableError("There are no rows below the @data line. Add some.")
+    if weighted:
+        notes.append("The weights in braces at the ends of rows were ignored: every row counts once.")
+    grid = Grid("keel" if header.inputs or header.outputs else "arff", rows, header.names, kinds=header.kinds)
+    outputs = [name for name in header.outputs if name in header.names]
+    if outputs:
+        grid.label = header.names.index(outputs[0])
+    if len(outputs) > 1:
+        grid.kinds |= {header.names.index(name): "ignore" for name in outputs[1:]}
+        notes.append(f"The file declares several outputs: {named(outputs)}. One is the label at a time.")
+    return grid
+
+
+def _header(lines: Iterator[tuple[int, str]]) -> _Header:
+    header = _Header()
+    for at, line in lines:
+        keyword, *rest = line.split(maxsplit=1)
+        keyword = keyword.lower()
+        if keyword == "@data" and header.names:
+            return header
+        if keyword == "@attribute":
+            while "{" in line and "}" not in line and len(line) < 100_000 and (more := next(lines, None)):
+                line += " " + more[1]
+            _declare(header, line, at)
+        elif keyword in ("@input", "@inputs"):
+            header.inputs = _values("".join(rest))
+        elif keyword in ("@output", "@outputs"):
+            header.outputs = _values("".join(rest))
+        elif header.names and not keyword.startswith("@"):
+            raise TableError(
+                f"Line {at} is not a declaration: {quoted(line)}. Put a line with @data above the rows, "
+                "or % in front of a comment."
+            )
+    raise TableError("An ARFF file needs @attribute lines, then a line with @data, then the rows. Add them.")
+
+
+def _declare(header: _Header, line: str, at: int) -> None:
+    match = _ATTRIBUTE.match(line)
+    if not match or not match[2]:
+        raise TableError(f"Line {at} needs a name and a type, as in: @attribute age numeric.")
+    kind = match[2]
+    if kind.lower().startswith("relational"):
+        raise TableError(f"Line {at} declares a table inside a cell. Flatten it to one row a sample.")
+    if kind.startswith("{"):
+        header.kinds[len(header.names)] = "category"
+    header.omitted.append(_values(kind[1:].rsplit("}", 1)[0])[0] if kind.startswith("{") else "0")
+    header.names.append(_unquoted(match[1]))
+    check_shape(0, len(header.names))
+
+
+def _fields(line: str) -> list[list[str]]:
+    """The pieces between commas, up to a comment."""
+    fields: list[list[str]] = [[]]
+    for piece in _PIECE.findall(line):
+        if piece == "%" and not (fields[-1] and fields[-1][-1].strip()):
+            break
+        if piece == ",":
+            fields.append([])
+        else:
+            fields[-1].append(piece)
+    return fields
+
+
+def _values(line: str) -> list[str]:
+    if not re.search("['\"%]", line):
+        return [value.strip() for value in line.split(",")]
+    return [_unquoted("".join(pieces).strip()) for pieces in _fields(line)]
+
+
+def _unquoted(text: str) -> str:
+    return re.sub(r"\\(['\"\\%])", r"\1", text[1:-1]) if re.fullmatch(_QUOTED, text) else text
+
+
+def _dense(line: str, at: int, header: _Header) -> list[str]:
+    width = len(header.names)
+    cells = _values(line)
+    if len(cells) == 1:
+        cells = [_unquoted(piece) for piece in _fields(line)[0] if piece.strip()]
+    if len(cells) < width or any(cells[width:]):
+        where = f"ends before {named([header.names[len(cells)]])}" if len(cells) < width else "runs over"
+        raise TableError(
+            f"Line {at} has {counted(len(cells), 'value')} for {counted(width, 'attribute')}, so it {where}. "
+            "Give one value for each attribute, with ? for an unknown one."
+        )
+    return cells[:width]
+
+
+def _sparse(line: str, at: int, header: _Header) -> list[str]:
+    if "}" not in line:
+        raise TableError(f"Line {at} opens a sparse row with {{ and does not close it. Add the }}.")
+    cells = header.omitted.copy()
+    seen = set()
+    for entry in filter(None, _values(line[1 : line.rindex("}")])):
+        match = re.fullmatch(r"(\d{1,9})\s+(.+)", entry)
+        if not match or int(match[1]) >= len(cells) or int(match[1]) in seen:
+            raise TableError(
+                f"Line {at} has the entry {quoted(entry)}. Write each entry as a column from 0 to "
+                f"{len(cells) - 1}, a space and a value, and give each column once."
+            )
+        seen.add(int(match[1]))
+        cells[int(match[1])] = _unquoted(match[2])
+    return cells

@@ -1,0 +1,40 @@
+"""What every format is parsed into: a rectangle of text, with what the file declares about it."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+Kind = Literal["label", "boolean", "category", "number", "ignore"]
+
+
+class Row(NamedTuple):
+    """The cells of a row, and the line of the file on which it starts."""
+
+    line: int
+    cells: list[str]
+
+
+@dataclass
+class Grid:
+    """Data rows of equal length. `names` is None when the file has no header."""
+
+    format: str
+    rows: list[Row]
+    names: list[str] | None = None
+    label: int | None = None
+    kinds: dict[int, Kind] = field(default_factory=dict)
+    encoding: str | None = None
+    sheets: tuple[str, ...] = ()
+    sheet: str | None = None
+
+
+def used_length(cells: list[str]) -> int:
+    """The number of cells up to the last one that is not empty."""
+    length = len(cells)
+    while length and not cells[length - 1]:
+        length -= 1
+    return length
+
+
+def filled(cells: list[str]) -> int:
+    """The number of cells that are not empty."""
+    return len(cells) - cells.count("")

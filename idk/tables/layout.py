@@ -1,0 +1,207 @@
+"""Find the table among the rows of a text file or a sheet: titles, header, data and footer."""
+
+import re
+from collections import Counter
+
+from idk.tables.errors import TableError, counted, on_lines, quoted
+from idk.tables.grid import Grid, Row, filled, used_length
+from idk.tables.header import Body
+from idk.tables.limits import check_shape
+from idk.tables.spellings import any_number
+
+_TOTAL = re.compile(r"(grand )?totals?:?|totale|sum|summe|gesamt|average|mean", re.IGNORECASE)
+_TOP = 30
+"""The header is looked for among this many rows."""
+
+
+def lay_out(form: str, rows: list[Row], header: bool | None, notes: list[str]) -> Grid:
+    """The table in `rows`, none of which is empty. Every row that is left out gets a note."""
+    width = _usual_width(rows)
+    check_shape(len(rows), width)
+    start = _start(rows, width)
+    if start:
+        notes.append(f"Skipped {on_lines(row.line for row in rows[:start])} above the table as a title.")
+    first, *rest = rows[start:]
+    names, has_names = _names(first, rest, width, header, notes)
+    data = _without_more_headers(first, rest, width, notes) if has_names else [first, *rest]
+    data = _without_footer(data, width, notes)
+    if not data:
+        raise TableError(f"Line {first.line} is a header, and there are no rows of data below it. Add some.")
+    width = max(width, used_length(names or []))
+    check_shape(len(data), width)
+    return Grid(form, _squared(data, width, notes), names and _fitted(names, width))
+
+
+def _usual_width(rows: list[Row]) -> int:
+    """The commonest number of cells, without the columns that trailing separators add."""
+    several = [row.cells for row in rows if filled(row.cells) > 1] or [row.cells for row in rows]
+    lengths = Counter(len(cells) for cells in several[len(several) > 1 :])
+    usual = max(lengths, key=lambda length: (lengths[length], length == len(several[0])))
+    return max(used_length(cells) for cells in several if len(cells) == usual)
+
+
+def _body(first: Row, rest: list[Row], width: int) -> Body:
+    """The rows to judge `first` against, without its copies if it could be a repeated header."""
+    cells = first.cells
+    could_repeat = len(set(cells)) == len(cells) and all(any_number(cell) is None for cell in cells)
+    return Body([row.cells for row in rest if not (could_repeat and row.cells == cells)], width)
+
+
+def _start(rows: list[Row], width: int) -> int:
+    """The place of the header, or of the first row of data."""
+    for place, row in enumerate(rows[: min(_TOP, len(rows) - 1)]):
+        if not _is_title(row, rows[place + 1 :], width):
+            return place
+    return 0
+
+
+def _is_title(row: Row, below: list[Row], width: int) -> bool:
+    size = filled(row.cells)
+    spans = len(row.cells) >= width - 1 and size > max(1, width / 2)
+    if spans and len(row.cells) >= width and size >= width - 1 and below[0].line == row.line + 1:
+        return False
+    if _counts_the_table(row.cells, len(below), width):
+        return False
+    place = next((at for at, other in enumerate(below[:_TOP]) if filled(other.cells) > max(1, width / 2)), 0)
+    body = _body(below[place], below[place + 1 :], width)
+    if size == 1 and width > 1 and min(body.votes(row.cells), default=0) >= 0:
+        return not (width == 2 and row.cells[0] == "" and not body.holds_names(below[place].cells))
+    return (
+        len(below) > place + 1
+        and body.holds_names(below[place].cells)
+        and max(body.votes(below[place].cells)) > 0
+    )
+
+
+def _counts_the_table(cells: list[str], rows: int, width: int) -> bool:
+    """Whether the row starts with the numbers of rows and features, as in TensorFlow and scikit-learn."""
+    if len(cells) < 3 or not cells[0].isdecimal() or cells[1] != str(width - 1):
+        return False
+    words = all(any_number(cell) is None for cell in cells[2:])
+    return words and (used_length(cells) == width + 2 or (cells[0] == str(rows) and rows > 9))
+
+
+def _names(
+    first: Row, rest: list[Row], width: int, header: bool | None, notes: list[str]
+) -> tuple[list[str] | None, bool]:
+    """The column names if there are any, and whether the first row is something other than data."""
+    if header is False:
+        return None, False
+    cells = first.cells
+    for size in (width, width - 2):
+        # A spreadsheet pads the data rows to the length of the longer first row.
+        if _counts_the_table(cells, len(rest), size):
+            notes.append(
+                f"Line {first.line} starts with the numbers of rows and features, which are not names."
+            )
+            return (cells[2 : size + 2] if used_length(cells) == size + 2 else None), True
+    if len(cells) == width - 1 and _has_row_names(rest, width):
+        shifted = ["", *cells]
+        if header or _body(first, rest, width).holds_names(shifted):
+            notes.append(
+                f"The header on line {first.line} is one name short, so the first column is row names."
+            )
+            return shifted, True
+    body = _body(first, rest, width)
+    if not (header or body.holds_names(cells)):
+        notes.append(
+            f"Line {first.line} looks like data, so there is no header and the columns are numbered from 0. "
+            "If it holds names, say that the file has a header."
+        )
+        return None, False
+    votes = body.votes(cells)
+    if header is None and (min(votes) < 0 or max(votes) < 1):
+        notes.append(
+            f"Line {first.line} was taken as the header. If it is data, say that there is no header."
+        )
+    if len(cells) < width and rest and used_length(rest[0].cells) > len(cells):
+        raise TableError(
+            f"The header on line {first.line} has {counted(len(cells), 'name')}, but line {rest[0].line} has "
+            f"{len(rest[0].cells)} cells. Name every column; if the numbers have decimal commas, separate "
+            "the cells with semicolons."
+        )
+    return cells, True
+
+
+def _has_row_names(rows: list[Row], width: int) -> bool:
+    """R leaves the row names out of the header. They are text, or they count the rows."""
+    firsts = [row.cells[0] for row in rows]
+    if len(set(firsts)) < len(firsts) or any(len(row.cells) < width for row in rows):
+        return False
+    if all(first.isdecimal() and len(first) < 9 for first in firsts):
+        return len(firsts) >= 10 or min(map(int, firsts), default=0) <= 1
+    return all(any_number(first) is None for first in firsts)
+
+
+def _without_more_headers(first: Row, rest: list[Row], width: int, notes: list[str]) -> list[Row]:
+    """Leave out units or questions below the header, and its copies in files that were joined."""
+    copies = [row.line for row in rest if row.cells == first.cells]
+    if copies and any(any_number(cell) is None for cell in first.cells if cell):
+        notes.append(f"Skipped {on_lines(copies)}, where the header is repeated.")
+        rest = [row for row in rest if row.cells != first.cells]
+    if len(rest) < 6:
+        return rest
+    body = Body([row.cells for row in rest[2:]], width)
+    extra = next((place for place in (0, 1) if not body.holds_no_data(rest[place].cells)), 2)
+    if extra:
+        notes.append(f"Skipped {on_lines(row.line for row in rest[:extra])} as more of the header, not data.")
+    return rest[extra:]
+
+
+def _without_footer(rows: list[Row], width: int, notes: list[str]) -> list[Row]:
+    firsts = Counter(next(filter(None, row.cells)) for row in rows)
+    end = len(rows)
+    while end > max(2, len(rows) - _TOP):
+        cells = rows[end - 1].cells
+        text = next(filter(None, cells))
+        remark = filled(cells) == 1 or (len(cells) < width and " " in text and filled(cells) <= width / 2)
+        if firsts[text] > 1 or any_number(text) is not None or not (remark or _TOTAL.fullmatch(text)):
+            break
+        if Body([row.cells for row in rows[: end - 1][-500:]], width).votes(cells).count(-1) and remark:
+            break
+        end -= 1
+    if end < len(rows):
+        text = next(filter(None, rows[end].cells))
+        notes.append(f"Skipped {on_lines(row.line for row in rows[end:])} below the table: {quoted(text)}.")
+    return rows[:end]
+
+
+def _squared(rows: list[Row], width: int, notes: list[str]) -> list[Row]:
+    """Rows of exactly `width` cells. A row in which cells could have shifted is refused."""
+    usual = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
+    short = [row for row in rows if len(row.cells) < width]
+    if short:
+        _check_short(short, rows, width)
+        notes.append(
+            f"The last cells are left off {on_lines(row.line for row in short)}, and were read as empty."
+        )
+    long = [row for row in rows if len(row.cells) > width]
+    for row in long:
+        if any(row.cells[width:]):
+            raise TableError(
+                f"Line {row.line} has {used_length(row.cells)} cells, but the table has {width} columns: "
+                f"{quoted(next(filter(None, row.cells[width:])))} lies past the last one. Remove the extra "
+                "cell, or put quotation marks around text that holds the separator."
+            )
+    if odd := [row.line for row in long if len(row.cells) > usual]:
+        notes.append(
+            f"Ignored an extra separator at the end of {on_lines(odd)}; check that no cell has moved."
+        )
+    return [row if len(row.cells) == width else Row(row.line, _fitted(row.cells, width)) for row in rows]
+
+
+def _check_short(short: list[Row], rows: list[Row], width: int) -> None:
+    """Allow short rows only where they lack columns that are mostly empty, such as remarks."""
+    used = sorted(used_length(row.cells) for row in rows)
+    needed = used[len(used) // 2] if used[-1] == width else width
+    for row in short:
+        if len(row.cells) < needed:
+            raise TableError(
+                f"Line {row.line} has {counted(len(row.cells), 'cell')}, but the table has {width} columns, "
+                f"so it ends before column {len(row.cells)} (counting from 0). Add the cells that it lacks, "
+                "with ? for an unknown value, or remove the line."
+            )
+
+
+def _fitted(cells: list[str], width: int) -> list[str]:
+    return cells[:width] + [""] * (width - len(cells))

@@ -1,0 +1,66 @@
+"""`read_table`: unpack, parse, choose the label, and type the other columns."""
+
+import os
+from collections.abc import Mapping
+
+from idk.tables.draft import Draft
+from idk.tables.errors import TableError, quoted
+from idk.tables.formats import parse
+from idk.tables.limits import MAX_BITS, check_rows
+from idk.tables.table import Table
+from idk.tables.unpack import Source, load, unpack
+
+
+def read_table(
+    source: Source,
+    label: str | int | None = None,
+    *,
+    name: str | None = None,
+    threshold: float | None = None,
+    kinds: Mapping[str, str] | None = None,
+    header: bool | None = None,
+    drop_missing: bool = False,
+    sheet: str | int | None = None,
+) -> Table:
+    """Read a table from a path, bytes or a file object. The content decides the format, not the name.
+
+    `label` is a column's name or its position from 0, and None guesses. `threshold` splits a numeric
+    label into the rows below it and the rest. `kinds` maps column names to "boolean", "category",
+    "number" or "ignore". `header` says whether the first row holds names, and None guesses.
+    `drop_missing` leaves out incomplete rows. Bad content raises `TableError`.
+
+    >>> table = read_table(b"rain;wind;label\\nyes;0,5;stay\\nno;3,5;go\\n")
+    >>> table.X.tolist(), table.y.tolist()
+    ([[1.0, 0.0], [0.0, 1.0]], ['stay', 'go'])
+    """
+    notes: list[str] = []
+    grid = parse(unpack(load(source)), header, sheet, notes)
+    check_rows(len(grid.rows))
+    draft = Draft(grid, notes)
+    try:
+        draft.set_kinds(kinds or {})
+        draft.choose_label(label)
+        draft.type_features()
+        draft.keep_rows(drop_missing)
+        table = draft.finish(threshold, name or _name_of(source))
+        _check_width(table)
+    except TableError as error:
+        error.columns = tuple(draft.names)
+        raise
+    return table
+
+
+def _name_of(source: Source) -> str | None:
+    path = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
+    return os.path.basename(path) if isinstance(path, str | os.PathLike) else None
+
+
+def _check_width(table: Table) -> None:
+    widths = table.encoder.widths_
+    if widths.sum() > MAX_BITS:
+        widest = int(widths.argmax())
+        raise TableError(
+            f"Encoded as bits, the table has {widths.sum():,} columns, and the limit is {MAX_BITS:,}. "
+            f"Keep fewer columns, or ignore some: {quoted(table.frame.columns[widest])} is the widest, "
+            f"with {widths[widest]:,}."
+        )

@@ -1,0 +1,69 @@
+"""The result of reading a file."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from idk.arrays import Array
+from idk.tables.columns import Column
+from idk.tables.encoder import BitEncoder
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Table:
+    """A file's rows as typed features and classes, with an account of how they were read."""
+
+    frame: pd.DataFrame
+    """The feature columns in use: nullable booleans, categoricals and floats."""
+    y: Array
+    """Each row's class, as the file spells it."""
+    lines: Array
+    """Each row's line in the file, from 1."""
+    columns: tuple[Column, ...]
+    notes: tuple[str, ...]
+    label_position: int
+    label_guessed: bool
+    rows_read: int
+    """The rows of data in the file, including any that were left out."""
+    format: str
+    encoding: str | None
+    has_header: bool
+    name: str | None = None
+    sheets: tuple[str, ...] = ()
+    sheet: str | None = None
+
+    def __repr__(self) -> str:
+        return f"<Table of {len(self.y)} rows and {self.frame.shape[1]} features, label {self.label_name!r}>"
+
+    @property
+    def label_name(self) -> str:
+        """The name of the label's column."""
+        return self.columns[self.label_position].name
+
+    @property
+    def class_counts(self) -> dict[str, int]:
+        """The number of rows in each class, in sorted order."""
+        classes, counts = np.unique(self.y, return_counts=True)
+        return dict(zip(classes.tolist(), counts.tolist(), strict=True))
+
+    @property
+    def missing_cells(self) -> int:
+        """The number of missing cells in `frame`."""
+        return sum(column.missing for column in self.columns if column.kind not in ("label", "ignore"))
+
+    @cached_property
+    def encoder(self) -> BitEncoder:
+        """The encoding learned from all rows. For a fair test score, fit one on the training rows."""
+        return BitEncoder().fit(self.frame)
+
+    @cached_property
+    def X(self) -> Array:
+        """All rows as bits. Single precision counts them exactly, and keeps the largest table in memory."""
+        return self.encoder.bits(self.frame).astype(np.float32, order="C")
+
+    @cached_property
+    def feature_names(self) -> tuple[str, ...]:
+        """What each column of `X` says."""
+        return tuple(self.encoder.get_feature_names_out())
