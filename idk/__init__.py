@@ -1,5 +1,12 @@
-"""Deep kernels, SVMs and multiple kernel learning."""
+"""Deep kernels, SVMs and multiple kernel learning.
 
+The kernels are in `idk.kernels`, the MKL methods in `idk.mkl`, and generated data in `idk.datasets`.
+"""
+
+from idk.geometry import radius_margin
+from idk.komd import KOMD
+from idk.spectral import spectral_ratio
+from idk.svm import KernelSVC
 from idk.tables import BitEncoder, read_table
 
-__all__ = ["BitEncoder", "read_table"]
+__all__ = ["KOMD", "BitEncoder", "KernelSVC", "radius_margin", "read_table", "spectral_ratio"]

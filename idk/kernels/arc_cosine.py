@@ -1,0 +1,77 @@
+"""The arc-cosine kernels of infinitely wide networks."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from idk.arrays import Array, whole, within
+from idk.kernels import power_series as series
+from idk.kernels.angles import angles, directions
+from idk.kernels.base import Kernel
+from idk.network import with_bias
+
+
+@dataclass(frozen=True)
+class ArcCosine(Kernel):
+    """k(x, z) = ‖x‖ⁿ ‖z‖ⁿ J_n(θ)/π, with J₀ = π − θ (CS0) and J₁ = sin θ + (π − θ) cos θ (CS1).
+
+    Cho and Saul, "Kernel Methods for Deep Learning", 2009. Each further layer applies the formula
+    with the previous kernel as the inner product. A zero row gives 0.
+
+    >>> ArcCosine(order=0)([[1, 0]], [[0, 2], [3, 0]]).tolist()
+    [[0.5, 1.0]]
+    """
+
+    order: int = 0
+    layers: int = 1
+    bias: float = 0.0
+
+    def __post_init__(self) -> None:
+        self._store(
+            order=whole("order", self.order, 0, 1),
+            layers=whole("layers", self.layers, 1),
+            bias=within("bias", self.bias, 0),
+        )
+
+    def _gram(self, X: Array, Z: Array) -> Array:
+        U, u_lengths = directions(with_bias(X, self.bias))
+        V, v_lengths = directions(with_bias(Z, self.bias))
+        K = _relu_layers(U @ V.T, self.layers) if self.order else _threshold_layers(angles(U, V), self.layers)
+        K *= self._scale(u_lengths)[:, None]
+        K *= self._scale(v_lengths)
+        return K
+
+    def _diag(self, X: Array) -> Array:
+        return self._scale(directions(with_bias(X, self.bias))[1]) ** 2
+
+    def _scale(self, lengths: Array) -> Array:
+        return lengths if self.order else np.sign(lengths)
+
+    def _maclaurin(self, order: int) -> Array:
+        cos = series.cosine(self.bias, order)
+        for _ in range(self.layers):
+            rest = series.constant(np.pi, order) - series.arccos(cos)
+            cos = (series.sine(cos) + series.times(rest, cos) if self.order else rest) / np.pi
+        return np.maximum(cos, 0.0) * (1 + self.bias**2) ** self.order
+
+
+def _threshold_layers(theta: Array, layers: int) -> Array:
+    """CS0, in place. The next angle has cosine 1 − θ/π; its half-angle form stays exact near 0."""
+    for _ in range(layers - 1):
+        theta /= 2 * np.pi
+        np.arcsin(np.sqrt(theta, out=theta), out=theta)
+        theta *= 2
+    theta /= -np.pi
+    theta += 1
+    return theta
+
+
+def _relu_layers(cos: Array, layers: int) -> Array:
+    """CS1 on unit vectors. Its slope in the cosine is at most 1, so rounding does not grow."""
+    for _ in range(layers):
+        np.clip(cos, -1.0, 1.0, out=cos)
+        sin = (1 - cos) * (1 + cos)
+        cos *= np.arccos(-cos)
+        cos += np.sqrt(sin, out=sin)
+        cos /= np.pi
+    return cos

@@ -1,0 +1,66 @@
+"""Powers of the dot product."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import comb
+
+from idk.arrays import Array, whole, within
+from idk.kernels.base import Kernel
+
+
+@dataclass(frozen=True)
+class Polynomial(Kernel):
+    """k(x, z) = (x·z + c)^degree.
+
+    >>> Polynomial(degree=2, c=3.0).maclaurin(3).tolist()
+    [9.0, 6.0, 1.0, 0.0]
+    """
+
+    degree: int = 3
+    c: float = 1.0
+
+    def __post_init__(self) -> None:
+        self._store(degree=whole("degree", self.degree, 0), c=within("c", self.c, 0))
+
+    def _gram(self, X: Array, Z: Array) -> Array:
+        return _power(X @ Z.T + self.c, self.degree)
+
+    def _diag(self, X: Array) -> Array:
+        return _power(np.einsum("ij,ij->i", X, X) + self.c, self.degree)
+
+    def _maclaurin(self, order: int) -> Array:
+        s = np.arange(order + 1)
+        return comb(self.degree, s) * self.c ** np.maximum(self.degree - s, 0)
+
+
+@dataclass(frozen=True)
+class HomogeneousPolynomial(Kernel):
+    """k(x, z) = (x·z)^degree. Degree 1 is the linear kernel."""
+
+    degree: int = 2
+
+    def __post_init__(self) -> None:
+        self._store(degree=whole("degree", self.degree, 0))
+
+    def _gram(self, X: Array, Z: Array) -> Array:
+        return _power(X @ Z.T, self.degree)
+
+    def _diag(self, X: Array) -> Array:
+        return _power(np.einsum("ij,ij->i", X, X), self.degree)
+
+    def _maclaurin(self, order: int) -> Array:
+        return (np.arange(order + 1) == self.degree).astype(float)
+
+
+def _power(base: Array, degree: int) -> Array:
+    """base ** degree by repeated squaring, many times faster than `np.power` on negative numbers."""
+    result = np.ones_like(base)
+    with np.errstate(over="ignore"):
+        for bit in f"{degree:b}":
+            result *= result
+            if bit == "1":
+                result *= base
+    if not np.isfinite(result).all():
+        raise ValueError(f"A polynomial kernel of degree {degree} overflows on these rows; scale them down.")
+    return result

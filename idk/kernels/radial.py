@@ -1,0 +1,87 @@
+"""Kernels of the distance ‖x − z‖. On unit vectors that is 2 − 2 x·z, so they are dot-product kernels."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import gammaln
+
+from idk.arrays import Array, positive
+from idk.kernels.base import Kernel
+
+
+def squared_distances(X: Array, Z: Array) -> Array:
+    """‖x − z‖² as one matrix product. Centring first keeps far-off data from cancelling."""
+    centre = Z.mean(axis=0) if len(Z) else 0.0
+    A, B = X - centre, Z - centre
+    left = np.column_stack([A, np.einsum("ij,ij->i", A, A), np.ones(len(A))])
+    right = np.column_stack([-2 * B, np.ones(len(B)), np.einsum("ij,ij->i", B, B)])
+    squares = left @ right.T
+    if Z is X:
+        np.fill_diagonal(squares, 0.0)
+    return np.abs(squares, out=squares)
+
+
+@dataclass(frozen=True)
+class RBF(Kernel):
+    """k(x, z) = exp(−γ ‖x − z‖²). Its Maclaurin coefficients are a Poisson law with mean 2γ.
+
+    >>> RBF(gamma=0.5).maclaurin(2).round(4).tolist()
+    [0.3679, 0.3679, 0.1839]
+    """
+
+    gamma: float = 1.0
+
+    def __post_init__(self) -> None:
+        self._store(gamma=positive("gamma", self.gamma))
+
+    def _gram(self, X: Array, Z: Array) -> Array:
+        K = squared_distances(X, Z)
+        K *= -self.gamma
+        # Values near underflow slow every later product many times over, and change no result.
+        np.maximum(K, -200.0, out=K)
+        return np.exp(K, out=K)
+
+    def _diag(self, X: Array) -> Array:
+        return np.ones(len(X))
+
+    def _maclaurin(self, order: int) -> Array:
+        s = np.arange(order + 1)
+        return np.exp(s * np.log(2 * self.gamma) - 2 * self.gamma - gammaln(s + 1))
+
+
+@dataclass(frozen=True)
+class RationalQuadratic(Kernel):
+    """k(x, z) = c / (c + ‖x − z‖²). Its Maclaurin coefficients are c/(2 + c) · (2/(2 + c))^s."""
+
+    c: float = 1.0
+
+    def __post_init__(self) -> None:
+        self._store(c=positive("c", self.c))
+
+    def _gram(self, X: Array, Z: Array) -> Array:
+        return self.c / (self.c + squared_distances(X, Z))
+
+    def _diag(self, X: Array) -> Array:
+        return np.ones(len(X))
+
+    def _maclaurin(self, order: int) -> Array:
+        return self.c / (2 + self.c) * (2 / (2 + self.c)) ** np.arange(order + 1)
+
+
+@dataclass(frozen=True)
+class Cauchy(Kernel):
+    """k(x, z) = 1 / (1 + ‖x − z‖²/γ), which is the rational quadratic kernel with c = γ."""
+
+    gamma: float = 1.0
+
+    def __post_init__(self) -> None:
+        self._store(gamma=positive("gamma", self.gamma))
+
+    def _gram(self, X: Array, Z: Array) -> Array:
+        return RationalQuadratic(self.gamma)._gram(X, Z)
+
+    def _diag(self, X: Array) -> Array:
+        return np.ones(len(X))
+
+    def _maclaurin(self, order: int) -> Array:
+        return RationalQuadratic(self.gamma)._maclaurin(order)

@@ -1,0 +1,109 @@
+"""Estimates of a network's kernel from sampled networks."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from idk.arrays import Array, as_rows, whole, within
+from idk.kernels.arc_cosine import ArcCosine
+from idk.kernels.base import Kernel
+from idk.kernels.improper_deep import check_readout
+from idk.network import Activation, Networks, Readout, check_widths, sample_networks, with_bias
+from idk.progress import report
+
+_BLOCK = 2**16
+"""Numbers held at once for a layer's outputs: few enough to stay in the processor's cache."""
+
+
+@dataclass(frozen=True)
+class _Sampled(Kernel):
+    widths: tuple[int, ...] = (40, 20)
+    n_features: int = 256
+    readout: Readout = "linear"
+    bias: float = 0.0
+    seed: int = 0
+    activation: Activation = "threshold"
+
+    def __post_init__(self) -> None:
+        check_readout(self.readout)
+        if self.activation not in ("threshold", "relu"):
+            raise ValueError(f"activation must be 'threshold' or 'relu', not {self.activation!r}.")
+        self._store(
+            widths=check_widths(self.widths),
+            n_features=whole("n_features", self.n_features, 1),
+            bias=within("bias", self.bias, 0),
+            seed=whole("seed", self.seed, 0),
+        )
+
+    def _batches(self, inputs: Array) -> Iterator[Networks]:
+        widest = max(self.widths)
+        batch = max(1, _BLOCK // (widest * max(*inputs.shape, widest)))
+        count, done = self.n_features, 0
+        for networks in sample_networks(
+            self.widths, inputs.shape[1], count, self.seed, batch, self.activation
+        ):
+            report("Running random networks", done, count)
+            done += len(networks)
+            yield networks
+
+
+@dataclass(frozen=True)
+class RandomNetworks(_Sampled):
+    """k(x, z) = (1/D) Σ_j f_j(x) f_j(z), for D = `n_features` networks drawn from the sphere.
+
+    With threshold units it is an unbiased estimate of `ImproperDeep`, whose error falls as D^(−½).
+    A larger D with the same seed keeps the first networks.
+    """
+
+    def features(self, X: ArrayLike) -> Array:
+        """f_j(x)/√D, one column a network: the features of the equivalent linear SVM."""
+        inputs = with_bias(as_rows(X), self.bias)
+        outputs = np.hstack([networks(inputs) for networks in self._batches(inputs)])
+        return (outputs if self.readout == "linear" else outputs > 0) / np.sqrt(self.n_features)
+
+    def _gram(self, X: Array, Z: Array) -> Array:
+        if Z is X:
+            features = self.features(X)
+            return features @ features.T
+        features = self.features(np.vstack([X, Z]))
+        return features[: len(X)] @ features[len(X) :].T
+
+    def _diag(self, X: Array) -> Array:
+        return (self.features(X) ** 2).sum(axis=1)
+
+
+@dataclass(frozen=True)
+class HybridNetworks(_Sampled):
+    """Sample every layer but the last, and integrate the last in closed form.
+
+    The paper's closing suggestion. It has the same mean as `RandomNetworks` and less variance, and it
+    also serves ReLU networks, which have no closed form. For a layer with n inputs u and v, a threshold
+    unit gives CS0(u, v)/2, and a ReLU unit CS1(u, v)/2n. With a threshold readout the output unit is
+    that last layer.
+    """
+
+    def terms(self, X: ArrayLike, Z: ArrayLike) -> Iterator[Array]:
+        """Each sampled network's own estimate of the matrix; the kernel is their mean."""
+        rows = as_rows(X)
+        for outputs in self._last_inputs(np.vstack([rows, as_rows(Z, "Z")])):
+            yield self._last_layer(outputs.shape[1])._gram(outputs[: len(rows)], outputs[len(rows) :])
+
+    def _last_inputs(self, X: Array) -> Iterator[Array]:
+        inputs = with_bias(X, self.bias)
+        depth = len(self.widths) - (self.readout == "linear")
+        for networks in self._batches(inputs):
+            yield from networks.hidden(inputs, depth).transpose(0, 2, 1)
+
+    def _last_layer(self, inputs: int) -> Kernel:
+        if self.activation == "relu" and self.readout == "linear":
+            return ArcCosine(order=1) * (0.5 / inputs)
+        return ArcCosine(order=0) * 0.5
+
+    def _gram(self, X: Array, Z: Array) -> Array:
+        return sum(self.terms(X, Z), np.zeros((len(X), len(Z)))) / self.n_features
+
+    def _diag(self, X: Array) -> Array:
+        diagonals = (self._last_layer(outputs.shape[1])._diag(outputs) for outputs in self._last_inputs(X))
+        return sum(diagonals, np.zeros(len(X))) / self.n_features

@@ -1,0 +1,45 @@
+"""EasyMKL (Aiolli and Donini 2015)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from idk.arrays import Array, within
+from idk.komd import solve_komd
+from idk.mkl.base import MKL, Kernels
+from idk.mkl.mix import Mix, Step, final_svm
+
+
+class EasyMKL(MKL):
+    """Solve KOMD on the sum of the kernels, and weigh each by its share γᵀYK_rYγ of the distance.
+
+    It passes over the kernels twice and holds one at a time, so its memory does not grow with their
+    number. `objective_` is KOMD's. The classifier is an SVM on the mix; `C=None` gives it a hard margin.
+    """
+
+    def __init__(self, kernels: Kernels = None, lam: float = 0.1, C: float | None = None) -> None:
+        self.kernels = kernels
+        self.lam = lam
+        self.C = C
+
+    def learn(self, matrices: Sequence[Array], signs: Array) -> Mix:
+        step, K, converged = self.weigh(matrices, signs)
+        svm, ridge = final_svm(K, signs, self.C)
+        return Mix([step], svm, converged, ridge)
+
+    def weigh(self, matrices: Sequence[Array], signs: Array) -> tuple[Step, Array, bool]:
+        """The weights, their mix, and whether KOMD converged."""
+        lam = within("lam", self.lam, 0, 1)
+        total = np.zeros((len(signs), len(signs)))
+        for K in matrices:
+            total += K
+        found = solve_komd(total, signs, lam)
+        objective = (1 - lam) * found.distance2 + lam * float(found.beta @ found.beta)
+        if found.distance2 <= 1e-12 * total.diagonal().mean():  # no kernel parts the classes at all
+            equal = np.full(len(matrices), 1 / len(matrices))
+            return Step(equal, objective, objective), total / len(matrices), found.converged
+        weights, mix = np.empty(len(matrices)), np.zeros_like(total)
+        for r, K in enumerate(matrices):
+            weights[r] = max(found.beta @ K @ found.beta, 0.0) / found.distance2
+            mix += weights[r] * K
+        return Step(weights / weights.sum(), objective, objective), mix / weights.sum(), found.converged

@@ -1,0 +1,87 @@
+"""What an MKL method returns for two classes, and the SVM that several of them end with."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from idk.arrays import Array, positive
+from idk.geometry import RIDGE, Hulls, closest_hulls, overlap
+from idk.svm import SvmSolution, solve_svm
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """One step of an optimiser. No weights reach an objective below `lower_bound`."""
+
+    weights: Array
+    objective: float
+    lower_bound: float
+
+    @property
+    def gap(self) -> float:
+        """The share of the objective that further steps could still remove."""
+        return max(1 - self.lower_bound / self.objective, 0.0) if self.objective else 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Mix:
+    """The steps to the learned weights, the SVM on their mix, and the ridge that overlap called for."""
+
+    history: list[Step]
+    svm: SvmSolution
+    converged: bool = True
+    ridge: float = 0.0
+
+
+class Sparsity(NamedTuple):
+    """How many weights hold more than 1% of the total, and 1/Σw² for weights that sum to 1."""
+
+    above_one_percent: int
+    effective: float
+
+
+def shares(weights: ArrayLike) -> Array:
+    """The weights scaled to sum to 1, unless all are 0."""
+    values = np.asarray(weights, dtype=float)
+    return values / (values.sum() or 1.0)
+
+
+def sparsity(weights: ArrayLike) -> Sparsity:
+    """The sparsity of one weight vector.
+
+    >>> sparsity([0.5, 0.5, 0.0])
+    Sparsity(above_one_percent=2, effective=2.0)
+    """
+    w = shares(weights)
+    return Sparsity(int((w > 0.01).sum()), float(1 / (w @ w)) if w.any() else 0.0)
+
+
+def separate(K: Array, signs: Array) -> tuple[Hulls, float]:
+    """The closest points of the hulls, and the ridge that it took to part them (0 if they were apart)."""
+    hulls = closest_hulls(K, signs)
+    if not overlap(K, hulls):
+        return hulls, 0.0
+    ridge = RIDGE * (float(K.diagonal().mean()) or 1.0)
+    return closest_hulls(K, signs, ridge, hulls), ridge
+
+
+def hard_margin(hulls: Hulls) -> SvmSolution:
+    """The hard-margin SVM: the plane halfway between the hulls, scaled to be ±1 on them."""
+    scale = 2 / hulls.distance2
+    return SvmSolution(scale * hulls.beta, -scale * hulls.threshold, scale, hulls.converged)
+
+
+def final_svm(K: Array, signs: Array, C: float | None) -> tuple[SvmSolution, float]:
+    """The SVM on a mix, and its ridge. With `C=None` its margin is hard."""
+    if C is not None:
+        return solve_svm(K, signs, positive("C", C)), 0.0
+    hulls, ridge = separate(K, signs)
+    return hard_margin(hulls), ridge
+
+
+def quadratic_forms(stack: Array, *vectors: Array) -> Array:
+    """vᵀK_r v, one row for each v and one column for each matrix K_r of the stack."""
+    V = np.array(vectors)
+    return np.einsum("rvi,vi->vr", V @ stack, V)

@@ -1,0 +1,65 @@
+"""RM-GD: descent on the radius-margin ratio (Lauriola, Polato and Aiolli 2017)."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from idk.arrays import Array, positive, whole
+from idk.geometry import RIDGE, Ball, Hulls, closest_hulls, smallest_ball
+from idk.mkl.base import MKL, Kernels
+from idk.mkl.matrices import stacked
+from idk.mkl.mix import Mix, final_svm, hard_margin, quadratic_forms, separate
+from idk.mkl.ratio import RatioSearch
+
+
+class RMGD(MKL):
+    """Minimise R²/ρ² over the simplex, until its lower bound is within the share `tol` of it.
+
+    A constant kernel has neither radius nor margin, and gets weight 0. The classifier is an SVM on the
+    mix; `C=None` gives it a hard margin. `max_iter` caps the evaluations of the ratio.
+    """
+
+    def __init__(
+        self, kernels: Kernels = None, C: float | None = None, tol: float = 1e-5, max_iter: int = 500
+    ) -> None:
+        self.kernels = kernels
+        self.C = C
+        self.tol = tol
+        self.max_iter = max_iter
+
+    def learn(self, matrices: Sequence[Array], signs: Array) -> Mix:
+        tol, max_iter = positive("tol", self.tol), whole("max_iter", self.max_iter, 1)
+        everything = stacked(matrices)
+        varies = np.array([np.ptp(K[0]) + np.ptp(K.diagonal()) > 1e-12 * K[0, 0] for K in everything])
+        if not varies.any():
+            raise ValueError("Every kernel is constant on these rows, so there is nothing to weigh.")
+        stack = everything if varies.all() else everything[varies]
+        diagonals = stack.diagonal(axis1=1, axis2=2)
+        hulls, ridge = separate(stack.mean(axis=0), signs)
+        ridges = RIDGE * diagonals.mean(axis=1) * bool(ridge)
+        ball: Ball | None = None
+
+        def evaluate(weights: Array) -> tuple[Array, Array, Hulls]:
+            nonlocal hulls, ball
+            K = np.tensordot(weights, stack, 1)
+            hulls = closest_hulls(K, signs, weights @ ridges, hulls)
+            ball = smallest_ball(K, weights @ ridges, ball)
+            centre, distance = quadratic_forms(stack, ball.alpha, hulls.beta)
+            a = diagonals @ ball.alpha - centre + ridges * (1 - ball.alpha @ ball.alpha)
+            return a, distance + ridges * (hulls.beta @ hulls.beta), hulls
+
+        search = RatioSearch(evaluate, diagonals.mean(axis=1), tol, max_iter)
+        search.run()
+        weights = search.history[-1].weights
+        svm = hard_margin(search.hulls)
+        if self.C is not None:
+            svm, _ = final_svm(np.tensordot(weights, stack, 1), signs, self.C)
+        history = [replace(step, weights=_spread(step.weights, varies)) for step in search.history]
+        return Mix(history, svm, search.converged, float(weights @ ridges))
+
+
+def _spread(weights: Array, places: Array) -> Array:
+    spread = np.zeros(len(places))
+    spread[places] = weights
+    return spread

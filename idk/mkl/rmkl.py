@@ -1,0 +1,46 @@
+"""R-MKL (Do, Kalousis, Woznica and Hilario 2009)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from idk.arrays import Array, positive, whole
+from idk.geometry import Hulls, closest_hulls, smallest_ball
+from idk.mkl.base import MKL, Kernels
+from idk.mkl.matrices import stacked
+from idk.mkl.mix import Mix, hard_margin, quadratic_forms
+from idk.mkl.ratio import RatioSearch
+
+
+class RMKL(MKL):
+    """Minimise J = 2/ρ² of K_w + (Σ w_r R_r²/C)·I over the simplex, where R_r is kernel r's own radius.
+
+    The ridge stands in for the mix's radius and softens the margin, and the classifier is that SVM.
+    It stops when the lower bound is within the share `tol` of J.
+    """
+
+    def __init__(
+        self, kernels: Kernels = None, C: float = 10.0, tol: float = 1e-5, max_iter: int = 500
+    ) -> None:
+        self.kernels = kernels
+        self.C = C
+        self.tol = tol
+        self.max_iter = max_iter
+
+    def learn(self, matrices: Sequence[Array], signs: Array) -> Mix:
+        C, tol = positive("C", self.C), positive("tol", self.tol)
+        stack = stacked(matrices)
+        radii2 = np.array([smallest_ball(K).radius2 for K in stack])
+        if not (radii2 > 1e-12 * stack[:, 0, 0]).any():
+            raise ValueError("Every kernel is constant on these rows, so there is nothing to weigh.")
+        hulls: Hulls | None = None
+
+        def evaluate(weights: Array) -> tuple[Array, Array, Hulls]:
+            nonlocal hulls
+            hulls = closest_hulls(np.tensordot(weights, stack, 1), signs, weights @ radii2 / C, hulls)
+            distance = quadratic_forms(stack, hulls.beta)[0] + radii2 / C * (hulls.beta @ hulls.beta)
+            return np.full(len(stack), 2.0), distance, hulls
+
+        search = RatioSearch(evaluate, np.ones(len(stack)), tol, whole("max_iter", self.max_iter, 1))
+        search.run()
+        return Mix(search.history, hard_margin(search.hulls), search.converged)

@@ -1,0 +1,94 @@
+"""SPG-GMKL: generalised MKL by spectral projected gradient (Jain, Vishwanathan and Varma 2012)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from idk.arrays import Array, positive, whole, within
+from idk.mkl.base import MKL, Kernels
+from idk.mkl.matrices import stacked
+from idk.mkl.mix import Mix, Step, quadratic_forms
+from idk.progress import report
+from idk.svm import SvmSolution, solve_svm
+
+_MEMORY = 10
+"""A step need only beat the worst of this many recent values."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Point:
+    d: Array
+    value: float
+    gradient: Array
+    lower_bound: float
+    svm: SvmSolution
+
+
+class SPGGMKL(MKL):
+    """Minimise (1/p) Σ d_r^p + the SVM's dual value on Σ d_r K_r, over d ≥ 0.
+
+    `weights_` is d, which need not sum to 1. p = 1 gives sparse weights. It stops when the duality gap is
+    within the share `tol` of the objective; None means 1e-9, or 1e-4 for p = 1, where the gap shrinks only
+    as fast as the weights' error and not as its square.
+    """
+
+    def __init__(
+        self,
+        kernels: Kernels = None,
+        C: float = 10.0,
+        p: float = 2.0,
+        tol: float | None = None,
+        max_iter: int = 1000,
+    ) -> None:
+        self.kernels = kernels
+        self.C = C
+        self.p = p
+        self.tol = tol
+        self.max_iter = max_iter
+
+    def learn(self, matrices: Sequence[Array], signs: Array) -> Mix:
+        C, p = positive("C", self.C), within("p", self.p, 1)
+        tol = (1e-4 if p == 1 else 1e-9) if self.tol is None else positive("tol", self.tol)
+        max_iter = whole("max_iter", self.max_iter, 1)
+        stack = stacked(matrices)
+
+        def evaluate(d: Array, start: SvmSolution | None, gap: float) -> _Point:
+            svm = solve_svm(np.tensordot(d, stack, 1), signs, C, start=start, tol=max(1e-4 * gap, 1e-11))
+            h = np.maximum(quadratic_forms(stack, svm.coefficients)[0] / 2, 0.0)
+            bound = _dual_value(float(np.abs(svm.coefficients).sum()), h, p)
+            return _Point(d, float((d**p).sum() / p + svm.objective), d ** (p - 1) - h, bound, svm)
+
+        point = evaluate(np.full(len(stack), 1 / len(stack)), None, 1.0)
+        history = [Step(point.d, point.value, point.lower_bound)]
+        length = 1 / max(np.abs(point.gradient).max(), 1e-12)
+        while history[-1].gap > tol and len(history) < max_iter:
+            report("Learning the weights", len(history), max_iter)
+            direction = np.maximum(point.d - length * point.gradient, 0.0) - point.d
+            ceiling = max(step.objective for step in history[-_MEMORY:])
+            for share in 0.3 ** np.arange(20):
+                trial = evaluate(point.d + share * direction, point.svm, history[-1].gap)
+                if trial.value <= ceiling + 1e-4 * share * (point.gradient @ direction):
+                    break
+            moved, turned = trial.d - point.d, trial.gradient - point.gradient
+            # The Barzilai-Borwein step: the inverse of the curvature along the last move.
+            length = min(moved @ moved / (moved @ turned) if moved @ turned > 0 else 10 * length, 1e10)
+            point = trial
+            history.append(Step(point.d, point.value, max(point.lower_bound, history[-1].lower_bound)))
+        return Mix(history, point.svm, history[-1].gap <= tol)
+
+
+def _dual_value(total: float, h: Array, p: float) -> float:
+    """A lower bound from dual variables that sum to `total`, with h_r = ½ αᵀYK_rYα.
+
+    Scaling them by t ≤ 1 gives t·total − Σ (t² h_r)^q / q, with 1/p + 1/q = 1; take the best t.
+    """
+    largest = h.max()
+    if largest <= 0:
+        return total
+    if p == 1:
+        return total * min(1.0, float(largest**-0.5))
+    q = p / (p - 1)
+    log_penalty = q * np.log(largest) + np.log(((h / largest) ** q).sum())
+    log_t = min(0.0, (np.log(total / 2) - log_penalty) / (2 * q - 1))
+    return float(total * np.exp(log_t) - np.exp(2 * q * log_t + log_penalty) / q)

@@ -1,0 +1,105 @@
+"""How expressive a kernel is on given rows: spectral ratio, rank, shattering and the order ≥_G."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.linalg.lapack import dpstrf
+
+from idk.arrays import Array, as_gram, as_rows, as_square
+from idk.geometry import closest_hulls, overlap
+from idk.kernels import Kernel
+
+RANK_TOLERANCE = 1e-10
+"""Directions with less than this share of the largest diagonal entry count as rounding."""
+MOST_DICHOTOMY_ROWS = 12
+
+
+def center(K: Array) -> Array:
+    """The Gram matrix after the mean has been subtracted in feature space."""
+    means = K.mean(axis=0)
+    centred = K - means - means[:, None] + means.mean()
+    return centred if np.abs(centred).max() > 1e-13 * np.abs(K).max() else np.zeros_like(K)
+
+
+def spectral_ratio(K: ArrayLike, centered: bool = False, standardized: bool = False) -> float:
+    """C(K) = tr K / ‖K‖_F, from 1 for a constant matrix to √L for the L×L identity.
+
+    `standardized` gives (C − 1)/(√L − 1). A zero matrix counts as constant.
+
+    >>> spectral_ratio(np.eye(9)), spectral_ratio(np.ones((9, 9)))
+    (3.0, 1.0)
+    """
+    K = as_gram(K)
+    ratio = trace_ratio(center(K) if centered else K)
+    if standardized:
+        return (ratio - 1) / (len(K) ** 0.5 - 1) if len(K) > 1 else 0.0
+    return ratio
+
+
+def trace_ratio(K: Array) -> float:
+    """The spectral ratio of a matrix that is known to be a Gram matrix."""
+    largest = K.diagonal().max()
+    if largest <= 0:
+        return 1.0
+    K = K if 1e-100 < largest < 1e100 else K / largest
+    return max(float(K.trace() / np.linalg.norm(K)), 1.0)
+
+
+def shatterable_subset(K: ArrayLike) -> Array:
+    """rank(K) rows that can be given any labels: pivoted Cholesky picks independent ones."""
+    K = as_gram(K)
+    if K.diagonal().max() <= 0:
+        return np.empty(0, dtype=int)
+    _, pivots, size, _ = dpstrf(K, tol=RANK_TOLERANCE * K.diagonal().max())
+    return np.sort(pivots[:size] - 1)
+
+
+def rank(K: ArrayLike) -> int:
+    """The dimension that the rows span in feature space."""
+    return len(shatterable_subset(K))
+
+
+def realised_dichotomies(K: ArrayLike, intercept: bool = False) -> tuple[Array, Array]:
+    """Every ±1 labelling of a few rows, and whether some function in the kernel's space gives it."""
+    K = as_square(K)
+    if len(K) > MOST_DICHOTOMY_ROWS:
+        raise ValueError(f"{len(K)} rows have too many labellings; use at most {MOST_DICHOTOMY_ROWS}.")
+    K = as_gram(K + intercept * (K.diagonal().mean() or 1.0))
+    labellings = np.array(list(product((-1.0, 1.0), repeat=len(K))))
+    # Without an intercept, a labelling is realised when the hull of the points y·φ(x) misses the origin.
+    sides = np.append(np.ones(len(K)), -1.0)
+    realised = []
+    for y in labellings[: len(labellings) // 2]:
+        with_origin = np.pad(K * np.outer(y, y), (0, 1))
+        realised.append(not overlap(with_origin, closest_hulls(with_origin, sides)))
+    return labellings, np.array(realised + realised[::-1])
+
+
+@dataclass(frozen=True)
+class CounterExample:
+    """Rows on which the kernel that was claimed to be more general has the higher spectral ratio."""
+
+    X: Array
+    general_ratio: float
+    specific_ratio: float
+
+
+def refute_more_general(
+    general: Kernel, specific: Kernel, datasets: Iterable[ArrayLike], centered: bool = False
+) -> CounterExample | None:
+    """Test general ≥_G specific, which says C(general) ≤ C(specific) on *every* data set.
+
+    Return the first data set that refutes it. None is evidence for the order, never a proof.
+
+    >>> from idk.kernels import HomogeneousPolynomial as H
+    >>> refute_more_general(H(1), H(2), [[[1, 0], [0, 2]]]).X.tolist()
+    [[1.0, 0.0], [0.0, 2.0]]
+    """
+    for X in datasets:
+        ratios = [trace_ratio(center(k(X)) if centered else k(X)) for k in (general, specific)]
+        if ratios[0] > ratios[1] * (1 + 1e-9):
+            return CounterExample(as_rows(X), *ratios)
+    return None
