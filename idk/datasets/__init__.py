@@ -1,0 +1,23 @@
+"""Generated data: points in the plane, and tables of bits."""
+
+from idk.datasets.boolean import BitData, from_rule, majority, monks, random_dnf, tic_tac_toe
+from idk.datasets.plane import Moons, Quadrants, Rings, World, flip_labels
+from idk.datasets.rules import Rule, parse_rule
+from idk.datasets.teacher import Teacher
+
+__all__ = [
+    "BitData",
+    "Moons",
+    "Quadrants",
+    "Rings",
+    "Rule",
+    "Teacher",
+    "World",
+    "flip_labels",
+    "from_rule",
+    "majority",
+    "monks",
+    "parse_rule",
+    "random_dnf",
+    "tic_tac_toe",
+]
