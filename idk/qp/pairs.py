@@ -110,7 +110,7 @@ def single_steps(
     K: Array, diag: Array, ridge: float, x: Array, g: Array, lower: Array, upper: Array, steps: int
 ) -> int:
     """Move up to `steps` single variables, each the one that gains most. Return how many."""
-    inverse = 1 / np.maximum(diag, 1e-100)
+    inverse, last = 1 / np.maximum(diag, 1e-100), 0
     for done in range(steps):
         i, gain, target = -1, 0.0, 0.0
         for k in range(len(x)):
@@ -120,7 +120,9 @@ def single_steps(
                 i, gain, target = k, drop, value
         if i < 0:
             return done
-        step = target - x[i]
+        if abs(K[i, last]) > (0.5 + 1e-5) * (diag[i] + diag[last]):
+            return NEGATIVE_CURVATURE
+        step, last = target - x[i], i
         x[i] = target
         for k in range(len(x)):
             g[k] += step * K[i, k]

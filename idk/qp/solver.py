@@ -85,8 +85,9 @@ def solve(
 
 def _first_order(p: Problem, diag: Array, x: Array, g: Array, steps: int) -> int:
     if p.groups[0] < 0:
-        return single_steps(p.K, diag, p.ridge, x, g, p.lower, p.upper, steps)
-    done = pair_steps(p.K, diag, p.ridge, x, g, p.lower, p.upper, p.groups, steps)
+        done = single_steps(p.K, diag, p.ridge, x, g, p.lower, p.upper, steps)
+    else:
+        done = pair_steps(p.K, diag, p.ridge, x, g, p.lower, p.upper, p.groups, steps)
     if done == NEGATIVE_CURVATURE:
         raise ValueError(f"The kernel matrix {INDEFINITE}.")
     return done
