@@ -5,6 +5,7 @@ import sys
 import typer
 
 from idk.cli.inspect_file import inspect_file
+from idk.cli.reproduce import reproduce
 
 cli = typer.Typer(
     help="Deep kernels, SVMs and multiple kernel learning.",
@@ -13,6 +14,7 @@ cli = typer.Typer(
     rich_markup_mode=None,
 )
 cli.command("inspect")(inspect_file)
+cli.add_typer(reproduce, name="reproduce")
 
 
 def main(arguments: list[str] | None = None) -> None:

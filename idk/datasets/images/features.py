@@ -108,7 +108,7 @@ def standardise(features: Array, n_train: int) -> None:
 
 def _windows(images: Array, patch: int) -> Array:
     """A view shaped (image, row, column, channel, patch, patch)."""
-    return sliding_window_view(images, (patch, patch), axis=(1, 2))  # type: ignore[call-overload]
+    return sliding_window_view(images, (patch, patch), axis=(1, 2))
 
 
 def _normalised(windows: Array) -> Array:

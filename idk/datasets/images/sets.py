@@ -67,7 +67,7 @@ def digits() -> ImageSet:
 def read_npz(path: Path) -> ImageSet:
     """The arrays `x_train`, `y_train`, `x_test` and `y_test` of a NumPy archive. Nothing is unpickled."""
     try:
-        with np.lib.npyio.NpzFile(path, allow_pickle=False) as file:
+        with path.open("rb") as raw, np.lib.npyio.NpzFile(raw, allow_pickle=False) as file:
             arrays = {name: np.asarray(file[name]) for name in ARRAYS if name in file}
     except (ValueError, BadZipFile, EOFError, ZlibError) as error:
         raise ValueError(f"{path} is not an .npz file of plain arrays ({error}).") from None

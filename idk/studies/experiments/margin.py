@@ -1,0 +1,142 @@
+"""Figure 1, left: each kernel's advantage over RBF as the margin grows, paired by teacher."""
+
+import re
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from idk.kernels import Kernel
+from idk.kernels.grids import paper_grids
+from idk.runs import Outcome, Outcomes, Plan
+from idk.settings.fields import Text
+from idk.studies.experiments.report import Report, identity
+from idk.studies.experiments.teachers import Problem, TeacherProtocol, draw_problems, stalled_remark, tune
+from idk.studies.experiments.uncertainty import counted, direction, mean_and_error, plus_minus
+from idk.text import listing
+
+
+@dataclass(frozen=True)
+class Margins(Text):
+    """A short list of margins, kept as text in rising order."""
+
+    @property
+    def expects(self) -> str:
+        return "1 to 8 numbers from 0 to 0.3, such as 0,0.02,0.05"
+
+    def _parse(self, text: str) -> str | None:
+        values = sorted({float(part) + 0.0 for part in re.split(r"[\s,]+", text.strip(" ,"))})
+        if len(text) > self.longest or len(values) > 8 or not all(0 <= value <= 0.3 for value in values):
+            return None
+        return ",".join(repr(value).removesuffix(".0") for value in values)
+
+
+_MARGINS = Margins("Margins", "The data gaps to try: all points keep this far from the boundary.", 200)
+
+
+@dataclass(frozen=True)
+class MarginSettings(TeacherProtocol):
+    margins: str = field(default="0,0.01,0.02,0.05,0.1", metadata={"kind": _MARGINS})
+
+    @property
+    def gaps(self) -> list[float]:
+        return [float(part) for part in self.margins.split(",")]
+
+
+class MarginResult(Report[MarginSettings]):
+    """A row for each margin and kernel, in accuracy points.
+
+    `advantage` is over RBF and `idk_lead` is the IDK's over the row's kernel; both are paired.
+    """
+
+    name = "margin"
+    record = MarginSettings
+
+    @property
+    def caption(self) -> str:
+        teachers = self.rows.repeats.max()
+        if teachers < 2:
+            return "One teacher gives no standard error, so no kernel can be said to lead."
+        rbf = self.rows[self.rows.kernel == "RBF"].accuracy
+        verdicts = "; it ".join(map(self._against, ("RBF", "CS0", "CS1")))
+        trend = f"RBF itself scores {rbf.iloc[0]:.1f}%"
+        if len(rbf) > 1:
+            trend += f" at the smallest margin and {rbf.iloc[-1]:.1f}% at the largest"
+        return (
+            f"Over {counted(teachers, 'teacher')}, counting only differences above two standard errors, "
+            f"the IDK {verdicts}. {trend}, against {self.rows.baseline.mean():.0f}% for the majority class."
+        )
+
+    def _against(self, rival: str) -> str:
+        rows = self.rows[self.rows.kernel == rival]
+        signs = np.array(list(map(direction, rows.idk_lead, rows.idk_lead_stderr)))
+        parts: list[str] = []
+        for sign, verb in (1, "beats"), (-1, "trails"), (0, "ties"):
+            if len(chosen := rows[signs == sign]):
+                where = listing(f"{margin:g}" for margin in chosen.margin)
+                if len(chosen) == len(rows) > 1:
+                    where = "every margin"
+                elif not parts:
+                    where = f"margin{'s' * (len(chosen) > 1)} {where}"
+                size = f" (by up to {chosen.idk_lead.abs().max():.2g} points)" if sign else ""
+                parts.append(f"{verb} {'it' if parts else rival} at {where}{size}")
+        return ", and ".join(parts)
+
+    def table(self) -> pd.DataFrame:
+        def paired(value: str, error: str, zero_for: str) -> list[str]:
+            cells = zip(self.rows.kernel, self.rows[value], self.rows[error], strict=True)
+            return ["" if kernel == zero_for else plus_minus(v, e, signed=True) for kernel, v, e in cells]
+
+        return self.rows[["margin", "kernel", "accuracy"]].assign(
+            **{
+                "margin": self.rows.margin.map("{:g}".format),
+                "over RBF ± se": paired("advantage", "stderr", "RBF"),
+                "IDK's lead ± se": paired("idk_lead", "idk_lead_stderr", "IDK"),
+            }
+        )
+
+
+def plan(settings: MarginSettings) -> Plan:
+    """A task for each teacher."""
+    tasks = {str(repeat): partial(_repetition, settings, repeat) for repeat in range(settings.repeats)}
+    return Plan("Teachers", identity(MarginResult.name, settings), tasks)
+
+
+def summarise(settings: MarginSettings, outcomes: Outcomes) -> MarginResult:
+    """The result from one or more finished tasks."""
+    trials = [trial for outcome in outcomes.values() for trial in outcome["trials"]]
+    if not trials:
+        raise ValueError(f"No teacher left enough points with a margin of {settings.gaps[0]:g}; lower it.")
+    rows, remarks = [], []
+    for margin in settings.gaps:
+        chosen = [trial for trial in trials if trial["margin"] == margin]
+        if lost := len(outcomes) - len(chosen):
+            remarks.append(f"Margin {margin:g} leaves out {counted(lost, 'teacher')} with too few points.")
+        scores = pd.DataFrame([trial["accuracy"] for trial in chosen])
+        for kernel in scores:
+            row = {"margin": margin, "kernel": kernel, "accuracy": scores[kernel].mean()}
+            row["advantage"], row["stderr"] = mean_and_error(scores[kernel] - scores["RBF"])
+            row["idk_lead"], row["idk_lead_stderr"] = mean_and_error(scores["IDK"] - scores[kernel])
+            rows.append(row | {"baseline": np.mean([t["baseline"] for t in chosen]), "repeats": len(chosen)})
+    remarks += stalled_remark(sum(t["stalled"] for t in trials), sum(len(t["accuracy"]) for t in trials))
+    return MarginResult(settings, pd.DataFrame(rows), tuple(remarks))
+
+
+def _repetition(settings: MarginSettings, repeat: int) -> Outcome:
+    trials = []
+    for margin, problem in draw_problems(settings, repeat, settings.gaps).items():
+        best = {name: _best(problem, grid) for name, grid in paper_grids(settings.bias).items()}
+        accuracy = {name: accuracy for name, (accuracy, _) in best.items()}
+        stalled = sum(not converged for _, converged in best.values())
+        trials.append(
+            {"margin": margin, "accuracy": accuracy, "baseline": problem.baseline, "stalled": stalled}
+        )
+    return {"trials": trials}
+
+
+def _best(problem: Problem, grid: tuple[Kernel, ...]) -> tuple[float, bool]:
+    """The test accuracy of the candidate that does best on the holdout, and whether its SVM converged."""
+    fits = {kernel: tune(problem, kernel(problem.X), kernel(problem.X_holdout, problem.X)) for kernel in grid}
+    kernel = min(fits, key=lambda kernel: fits[kernel].loss)
+    return fits[kernel].accuracy(kernel(problem.X_test, problem.X), problem.y_test), fits[kernel].converged
