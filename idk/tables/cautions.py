@@ -69,7 +69,7 @@ def _gives_away(column: pd.Series, classes: Array) -> bool:
             return True
     if column.dtype != float or column.isna().any():
         return False
-    ranges = column.groupby(classes).agg(["min", "max"]).sort_values("min").to_numpy()
+    ranges = np.array(sorted((part.min(), part.max()) for _, part in column.groupby(classes)))
     return bool((ranges[1:, 0] > ranges[:-1, 1]).all())
 
 

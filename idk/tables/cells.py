@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from idk.arrays import Array
-from idk.tables.spellings import MAYBE_MISSING, MISSING, any_number, number, tidy, truths
+from idk.tables.spellings import MAYBE_MISSING, MISSING, any_number, folded, number, tidy, truths
 
 
 @dataclass(frozen=True)
@@ -87,8 +87,8 @@ class Cells:
         if self.truths and len(set(self.truths.values())) == 2:
             keys = list(self.truths.values())
         else:
-            # Short codes keep their case: Aa and aa are different genotypes.
-            words = [t.casefold() if len(t) > 2 or self.truths else t for t in self.spellings]
+            many = len(self.spellings) > 12
+            words = [text if _is_code(text, many) else folded(text) for text in self.spellings]
             keys = [
                 w if x != x or abs(x) > 2**53 else x
                 for w, x in zip(words, self.numbers.tolist(), strict=True)
@@ -121,6 +121,11 @@ class Cells:
         if self.distinct == 2:
             return [value == self.levels[1] for value in self.values]
         return None
+
+
+def _is_code(text: str, one_of_many: bool) -> bool:
+    """Case matters in a genotype such as Aa, and in a whole alphabet of short codes."""
+    return (len(text) == 2 and text[0].lower() == text[1].lower()) or (one_of_many and len(text) <= 2)
 
 
 def _gaps(spellings: set[str]) -> set[str]:

@@ -49,7 +49,12 @@ def typed(cells: Cells, kind: Kind, lines: Array, notes: list[str]) -> tuple[Any
     places = {level: place for place, level in enumerate(cells.levels)}
     codes = cells.spread(np.array([places[value] for value in cells.values], dtype=int), -1)
     reading = f"one bit each for {some((shorten(level, 20) for level in cells.levels), 4)}"
-    return pd.Categorical.from_codes(codes, cells.levels), reading
+    return pd.Categorical.from_codes(codes, text_index(cells.levels)), reading
+
+
+def text_index(texts: list[str]) -> pd.Index:
+    """An index of Python strings. Arrow's, the default, reserve a gigabyte of address space at first use."""
+    return pd.Index(texts, dtype=object)
 
 
 def note_merges(cells: Cells, notes: list[str]) -> None:
@@ -93,6 +98,11 @@ def _numbers(cells: Cells, lines: Array, notes: list[str]) -> tuple[Any, str]:
             "the column as categories."
         )
     note_ambiguous_numbers(cells, lines, notes)
+    if all(len(text) > 2 and not text.strip("01") for text in cells.spellings):
+        notes.append(
+            f"Column {quoted(cells.name)} was read as numbers, such as {quoted(cells.spellings[0])}. "
+            "If these are strings of bits, put each bit in a column of its own."
+        )
     span = f"numbers from {np.nanmin(values):.6g} to {np.nanmax(values):.6g}"
     return values, f"{span}, cut at thresholds"
 
@@ -105,8 +115,8 @@ def note_ambiguous_numbers(cells: Cells, lines: Array, notes: list[str]) -> None
         if ("," in text or ("." in text and cells.usual_decimal == ",")) and number(text) is not None:
             notes.append(
                 f"In column {quoted(cells.name)}, {quoted(text)} on line {lines[cells.first_row(text)]} "
-                f"can be read in two ways, and was read as {show(value)}. If that is wrong, save the numbers with "
-                "decimal points and no thousands separators."
+                f"can be read in two ways, and was read as {show(value)}. If that is wrong, "
+                "save the numbers with decimal points and no thousands separators."
             )
             return
 

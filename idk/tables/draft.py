@@ -8,11 +8,19 @@ import numpy as np
 import pandas as pd
 
 from idk.tables.cells import Cells
-from idk.tables.columns import KINDS, Column, infer_kind, note_ambiguous_numbers, note_merges, typed
+from idk.tables.columns import (
+    KINDS,
+    Column,
+    infer_kind,
+    note_ambiguous_numbers,
+    note_merges,
+    text_index,
+    typed,
+)
 from idk.tables.errors import LabelError, TableError, counted, named, on_lines, quoted, some
 from idk.tables.grid import Grid, Kind
 from idk.tables.ids import id_reason
-from idk.tables.label import classes, find_label, guess_label
+from idk.tables.label import classes, find_label, guess_label, is_label_name
 from idk.tables.spellings import tidy
 from idk.tables.table import Table
 from idk.text import listing
@@ -55,7 +63,15 @@ class Draft:
             self.label = self.grid.label
         else:
             useful = {at: cells for at, cells in enumerate(self.cells) if at not in self.aside}
+            # An empty column called "label" is a mistake to report, not a reason to predict another.
+            empty = {
+                at: cells
+                for at, cells in enumerate(self.cells)
+                if not cells.present and is_label_name(cells.name)
+            }
             candidates = useful or dict(enumerate(self.cells))
+            if empty and not any(is_label_name(cells.name) for cells in useful.values()):
+                candidates = empty
             self.label, reason, self.guessed = guess_label(candidates, self.grid.names is not None)
             doubt = " This is only a guess: choose another column if it is wrong." * self.guessed
             self.notes.append(f"The label is {quoted(self.names[self.label])}, because {reason}.{doubt}")
@@ -70,9 +86,10 @@ class Draft:
         for at, cells in enumerate(self.cells):
             if at != self.label and at not in self.aside:
                 kind = self.chosen.get(at) or infer_kind(cells, self.grid.kinds.get(at))
-                values[cells.name], reading = typed(cells, kind, self.lines, self.notes)
+                values[at], reading = typed(cells, kind, self.lines, self.notes)
                 self.readings[at] = kind, reading
         self.frame = pd.DataFrame(values, index=range(len(self.lines)))
+        self.frame.columns = text_index([self.names[at] for at in values])
         self._note_codes()
 
     def keep_rows(self, drop_missing: bool) -> None:

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import DTypeLike
 from pandas.api.types import is_numeric_dtype
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
@@ -12,7 +13,7 @@ from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 from idk.arrays import Array
 from idk.tables.cells import Cells
 from idk.tables.columns import infer_kind
-from idk.tables.spellings import show, truth
+from idk.tables.spellings import folded, show, truth
 
 FEW_VALUES = 10
 """A number with at most this many values gets a threshold between each two."""
@@ -45,21 +46,21 @@ class BitEncoder(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
     def transform(self, X: Any) -> Array:
         """The bits as floats, so that products of rows count and cannot overflow."""
-        return self.bits(X).astype(np.float64, order="C")
+        return self.bits(X, np.float64)
 
-    def bits(self, X: Any) -> Array:
-        """The bits as booleans, in an eighth of the memory."""
+    def bits(self, X: Any, dtype: DTypeLike = bool) -> Array:
+        """The bits in a type of one's choice. Booleans take an eighth of the memory."""
         check_is_fitted(self)
         columns = self._columns(X, reset=False)
-        bits = np.zeros((len(columns[0]), self.widths_.sum()), dtype=bool, order="F")
-        for rule, column, end, width in zip(
-            self.rules_, columns, self.widths_.cumsum(), self.widths_, strict=True
-        ):
-            block, missing = rule.apply(column)
-            bits[:, end - width : end - rule.missing] = block
+        ends = self.widths_.cumsum()
+        bits = np.zeros((len(columns[0]), ends[-1] * (2 if self.negations else 1)), dtype=dtype)
+        for rule, column, end, width in zip(self.rules_, columns, ends, self.widths_, strict=True):
+            missing = rule.fill(bits[:, end - width : end - rule.missing], column)
             if rule.missing:
                 bits[:, end - 1] = missing
-        return np.hstack([bits, ~bits]) if self.negations else bits
+        if self.negations:
+            bits[:, ends[-1] :] = bits[:, : ends[-1]] == 0
+        return bits
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """What each bit says, such as "colour = red" or "age > 30"."""
@@ -84,6 +85,9 @@ class BitEncoder(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         return [column for _, column in pd.DataFrame(X).items()]
 
 
+# A rule names a column's bits, and `fill` writes them into a block of zeros and returns the missing rows.
+
+
 @dataclass(frozen=True)
 class _Thresholds:
     missing: bool
@@ -94,13 +98,14 @@ class _Thresholds:
     def names(self, column: str) -> list[str]:
         return [column] if self.is_bit else [f"{column} > {show(cut)}" for cut in self.cuts]
 
-    def apply(self, column: pd.Series) -> tuple[Array, Array]:
+    def fill(self, block: Array, column: pd.Series) -> Array:
         if is_numeric_dtype(column):
             values = column.to_numpy(dtype=float, na_value=np.nan)
         else:
             cells = Cells("", *_codes(column), usual_decimal=self.decimal)
             values = cells.spread(cells.numbers, np.nan)
-        return values[:, None] > np.array(self.cuts), np.isnan(values)
+        block[:] = values[:, None] > np.array(self.cuts)
+        return np.isnan(values)
 
 
 @dataclass(frozen=True)
@@ -111,13 +116,12 @@ class _Pair:
     def names(self, column: str) -> list[str]:
         return [column]
 
-    def apply(self, column: pd.Series) -> tuple[Array, Array]:
+    def fill(self, block: Array, column: pd.Series) -> Array:
         codes, spellings = _codes(column)
-        folded = {text.casefold(): bit for text, bit in self.meanings.items()}
-        bits = [
-            self.meanings.get(text, folded.get(text.casefold(), truth(text) is True)) for text in spellings
-        ]
-        return np.array([*bits, False])[codes, None], codes < 0
+        loose = {folded(text): bit for text, bit in self.meanings.items()}
+        bits = [self.meanings.get(text, loose.get(folded(text), truth(text) is True)) for text in spellings]
+        block[:, 0] = np.array([*bits, False])[codes]
+        return codes < 0
 
 
 @dataclass(frozen=True)
@@ -128,12 +132,14 @@ class _OneHot:
     def names(self, column: str) -> list[str]:
         return [f"{column} = {level}" for level in self.levels]
 
-    def apply(self, column: pd.Series) -> tuple[Array, Array]:
+    def fill(self, block: Array, column: pd.Series) -> Array:
         codes, spellings = _codes(column)
         exact = {level: place for place, level in enumerate(self.levels)}
-        folded = {level.casefold(): place for level, place in exact.items() if len(level) > 2}
-        places = np.array([exact.get(text, folded.get(text.casefold(), -1)) for text in spellings] + [-1])
-        return places[codes, None] == np.arange(len(self.levels)), codes < 0
+        loose = {folded(level): place for level, place in exact.items()}
+        places = np.array([exact.get(text, loose.get(folded(text), -1)) for text in spellings] + [-1])
+        rows = np.flatnonzero(places[codes] >= 0)
+        block[rows, places[codes[rows]]] = 1
+        return codes < 0
 
 
 def _learn(column: pd.Series) -> _Thresholds | _Pair | _OneHot:
@@ -142,7 +148,7 @@ def _learn(column: pd.Series) -> _Thresholds | _Pair | _OneHot:
     cells = Cells("", *_codes(column))
     missing = bool((cells.codes < 0).any())
     if isinstance(column.dtype, pd.CategoricalDtype):
-        return _OneHot(missing, tuple(sorted(cells.spellings, key=_order(cells))))
+        return _OneHot(missing, _sorted(cells))
     if cells.numeric or infer_kind(cells) == "number":
         return _thresholds(cells.spread(cells.numbers, np.nan), cells.own_decimal or ".")
     if cells.bits is not None:
@@ -150,8 +156,10 @@ def _learn(column: pd.Series) -> _Thresholds | _Pair | _OneHot:
     return _OneHot(missing, tuple(cells.levels))
 
 
-def _order(cells: Cells) -> Any:
-    return dict(zip(cells.spellings, cells.numbers, strict=True)).get if cells.numeric else str.casefold
+def _sorted(cells: Cells) -> tuple[str, ...]:
+    """Declared categories are all kept apart, however alike they are spelled."""
+    keys = cells.numbers.tolist() if cells.numeric else map(str.casefold, cells.spellings)
+    return tuple(text for _, text in sorted(zip(keys, cells.spellings, strict=True)))
 
 
 def _thresholds(values: Array, decimal: str = ".") -> _Thresholds:

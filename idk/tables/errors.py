@@ -1,5 +1,6 @@
 """What reading raises, and the wording that its messages and notes share."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from idk.text import listing, shorten
@@ -32,8 +33,8 @@ class LabelError(TableError):
 
 
 def quoted(text: object) -> str:
-    """A user's text, short and in quotation marks."""
-    return f'"{shorten(text)}"'
+    """A user's text, short, in quotation marks, and without characters that drive a terminal."""
+    return '"' + re.sub(r"[\x00-\x1f\x7f-\x9f]", "\ufffd", shorten(text)) + '"'
 
 
 def some(items: Iterable[object], most: int = 5) -> str:

@@ -26,10 +26,9 @@ class Body:
         return (max(votes) > 0 and sum(votes) >= 0) or self._numbers_the_columns(cells)
 
     def holds_no_data(self, cells: list[str]) -> bool:
-        """Whether the row has text above numbers and nothing like data, as a row of units does."""
+        """Whether the row has text above numbers or booleans and nothing like data, as units have."""
         votes = self.votes(cells)
-        above_numbers = [vote for vote, column in zip(votes, self.columns, strict=False) if column.numeric]
-        return min(votes) >= 0 and sum(above_numbers) >= 2
+        return min(votes) >= 0 and votes.count(1) >= 2
 
     def _numbers_the_columns(self, cells: list[str]) -> bool:
         """Names such as 0, 1, 2 (pandas) or 2019, 2020, 2021."""
@@ -62,7 +61,9 @@ class _Seen:
         if key in MISSING or not self.counts:
             return 0
         if any_number(key) is not None:
-            return -1 if self.numbers or None not in self.truths else 0
+            if None not in self.truths:
+                return 0 if truth(key) is None and len(self.truths) == 2 else -1
+            return -1 if self.numbers else 0
         if key in self.counts:
             return -1
         if None not in self.truths and not self.numeric:

@@ -41,6 +41,11 @@ def find_label(wanted: str | int, names: Sequence[str]) -> int:
     )
 
 
+def is_label_name(name: str) -> bool:
+    """Whether a column with this name is almost surely a label."""
+    return words_of(name).removeprefix("# ") in _PLAIN_NAMES
+
+
 def guess_label(candidates: dict[int, Cells], has_header: bool) -> tuple[int, str, bool]:
     """The likeliest label, the reason, and whether it is only a guess."""
     usable = {at: cells for at, cells in candidates.items() if cells.present > len(cells.codes) / 2}
@@ -48,8 +53,8 @@ def guess_label(candidates: dict[int, Cells], has_header: bool) -> tuple[int, st
     words = {at: words_of(cells.name) for at, cells in candidates.items()}
     if "x" in words.values():
         words = {at: word for at, word in words.items() if word != "y" or _holds_classes(candidates[at])}
-    plain = [at for at, word in words.items() if word in _PLAIN_NAMES]
-    likely = [at for at, word in words.items() if word in _LIKELY_NAMES and _holds_classes(candidates[at])]
+    plain = [at for at, word in words.items() if is_label_name(word)]
+    likely = [at for at, word in words.items() if _is_likely_name(word) and _holds_classes(candidates[at])]
     varied = [at for at, cells in usable.items() if cells.distinct > 1] or list(usable)
     first, last = varied[0], varied[-1]
     if plain or likely:
@@ -60,6 +65,10 @@ def guess_label(candidates: dict[int, Cells], has_header: bool) -> tuple[int, st
     if _stands_out([usable[at] for at in varied], has_header):
         return first, "it comes first and its values are unlike the others", True
     return last, "it is the last usable column", True
+
+
+def _is_likely_name(words: str) -> bool:
+    return words in _LIKELY_NAMES or words.endswith((" label", " target", " diagnosis", " outcome"))
 
 
 def _holds_classes(cells: Cells) -> bool:
@@ -81,7 +90,7 @@ def _stands_out(columns: list[Cells], has_header: bool) -> bool:
         return sum(own == {v.casefold() for v in other.values} for other in middle if other.distinct <= 100)
 
     if len(middle) >= 3 and not peers(first) and peers(last) >= 0.8 * len(middle):
-        return not (has_header and last.distinct == 2 and first.distinct > 2)
+        return not has_header or first.distinct == 2 or words_of(first.name) in ("type", "category", "kind")
     return not has_header and first.distinct == 2 and not last.numeric and last.distinct > 5
 
 
@@ -124,8 +133,8 @@ def classes(
             return np.where(values >= threshold, f"≥ {show(threshold)}", f"< {show(threshold)}")
     if cells.distinct == 1:
         raise refuse(
-            f"is {quoted(cells.values[0])} in every row, so there is a single class. "
-            "Add rows of another class, or choose another column as the label."
+            f"is {quoted(cells.values[0])} in every row that has one, so there is a single class. Add rows "
+            "of another class, fill in any blank labels, or choose another column as the label."
         )
     if cells.distinct > MOST_CLASSES or (cells.distinct > 10 and cells.distinct > 0.9 * cells.present):
         raise refuse(

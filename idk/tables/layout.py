@@ -19,8 +19,7 @@ def lay_out(form: str, rows: list[Row], header: bool | None, notes: list[str]) -
     width = _usual_width(rows)
     check_shape(len(rows), width)
     start = _start(rows, width)
-    if start:
-        notes.append(f"Skipped {on_lines(row.line for row in rows[:start])} above the table as a title.")
+    note_titles(rows[:start], notes)
     first, *rest = rows[start:]
     names, has_names = _names(first, rest, width, header, notes)
     data = _without_more_headers(first, rest, width, notes) if has_names else [first, *rest]
@@ -30,6 +29,13 @@ def lay_out(form: str, rows: list[Row], header: bool | None, notes: list[str]) -
     width = max(width, used_length(names or []))
     check_shape(len(data), width)
     return Grid(form, _squared(data, width, notes), names and _fitted(names, width))
+
+
+def note_titles(rows: list[Row], notes: list[str]) -> None:
+    """Say that these rows, if there are any, were left out above the table."""
+    if rows:
+        where, text = on_lines(row.line for row in rows), next(filter(None, rows[0].cells))
+        notes.append(f"Skipped {where} above the table as a title: {quoted(text)}.")
 
 
 def _usual_width(rows: list[Row]) -> int:
@@ -42,9 +48,14 @@ def _usual_width(rows: list[Row]) -> int:
 
 def _body(first: Row, rest: list[Row], width: int) -> Body:
     """The rows to judge `first` against, without its copies if it could be a repeated header."""
-    cells = first.cells
-    could_repeat = len(set(cells)) == len(cells) and all(any_number(cell) is None for cell in cells)
-    return Body([row.cells for row in rest if not (could_repeat and row.cells == cells)], width)
+    others = [row.cells for row in rest if row.cells != first.cells]
+    could_repeat = _distinct_words(first.cells) and len(others) >= 0.8 * len(rest)
+    return Body(others if could_repeat else [row.cells for row in rest], width)
+
+
+def _distinct_words(cells: list[str]) -> bool:
+    words = list(filter(None, cells))
+    return len(set(words)) == len(words) and all(any_number(word) is None for word in words)
 
 
 def _start(rows: list[Row], width: int) -> int:
@@ -57,10 +68,11 @@ def _start(rows: list[Row], width: int) -> int:
 
 def _is_title(row: Row, below: list[Row], width: int) -> bool:
     size = filled(row.cells)
-    spans = len(row.cells) >= width - 1 and size > max(1, width / 2)
-    if spans and len(row.cells) >= width and size >= width - 1 and below[0].line == row.line + 1:
-        return False
-    if _counts_the_table(row.cells, len(below), width):
+    full = size > 1 and size >= width - (row.cells[0] == "")
+    outranked = _names_a_label(below[0]) and not _names_a_label(row)
+    if (full and below[0].line == row.line + 1 and not outranked) or _counts_the_table(
+        row.cells, below, width
+    ):
         return False
     place = next((at for at, other in enumerate(below[:_TOP]) if filled(other.cells) > max(1, width / 2)), 0)
     body = _body(below[place], below[place + 1 :], width)
@@ -73,12 +85,17 @@ def _is_title(row: Row, below: list[Row], width: int) -> bool:
     )
 
 
-def _counts_the_table(cells: list[str], rows: int, width: int) -> bool:
+def _names_a_label(row: Row) -> bool:
+    return any(cell.casefold() in ("label", "class", "target") for cell in row.cells)
+
+
+def _counts_the_table(cells: list[str], rows: list[Row], width: int) -> bool:
     """Whether the row starts with the numbers of rows and features, as in TensorFlow and scikit-learn."""
     if len(cells) < 3 or not cells[0].isdecimal() or cells[1] != str(width - 1):
         return False
-    words = all(any_number(cell) is None for cell in cells[2:])
-    return words and (used_length(cells) == width + 2 or (cells[0] == str(rows) and rows > 9))
+    if not _distinct_words(cells[2:]) or any(any(row.cells[width:]) or cells[2] in row.cells for row in rows):
+        return False
+    return used_length(cells) == width + 2 or (cells[0] == str(len(rows)) and len(rows) > 9)
 
 
 def _names(
@@ -90,7 +107,7 @@ def _names(
     cells = first.cells
     for size in (width, width - 2):
         # A spreadsheet pads the data rows to the length of the longer first row.
-        if _counts_the_table(cells, len(rest), size):
+        if _counts_the_table(cells, rest, size):
             notes.append(
                 f"Line {first.line} starts with the numbers of rows and features, which are not names."
             )
@@ -129,14 +146,14 @@ def _has_row_names(rows: list[Row], width: int) -> bool:
     if len(set(firsts)) < len(firsts) or any(len(row.cells) < width for row in rows):
         return False
     if all(first.isdecimal() and len(first) < 9 for first in firsts):
-        return len(firsts) >= 10 or min(map(int, firsts), default=0) <= 1
+        return len(firsts) >= 10 or max(map(int, firsts), default=0) <= len(firsts)
     return all(any_number(first) is None for first in firsts)
 
 
 def _without_more_headers(first: Row, rest: list[Row], width: int, notes: list[str]) -> list[Row]:
     """Leave out units or questions below the header, and its copies in files that were joined."""
     copies = [row.line for row in rest if row.cells == first.cells]
-    if copies and any(any_number(cell) is None for cell in first.cells if cell):
+    if copies and _distinct_words(first.cells):
         notes.append(f"Skipped {on_lines(copies)}, where the header is repeated.")
         rest = [row for row in rest if row.cells != first.cells]
     if len(rest) < 6:
@@ -168,10 +185,11 @@ def _without_footer(rows: list[Row], width: int, notes: list[str]) -> list[Row]:
 
 def _squared(rows: list[Row], width: int, notes: list[str]) -> list[Row]:
     """Rows of exactly `width` cells. A row in which cells could have shifted is refused."""
-    usual = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
+    usual, count = Counter(len(row.cells) for row in rows).most_common(1)[0]
+    doubt = "The lines differ so much in length that this may not be a table. " * (count <= len(rows) / 2)
     short = [row for row in rows if len(row.cells) < width]
     if short:
-        _check_short(short, rows, width)
+        _check_short(short, rows, width, doubt)
         notes.append(
             f"The last cells are left off {on_lines(row.line for row in short)}, and were read as empty."
         )
@@ -179,9 +197,9 @@ def _squared(rows: list[Row], width: int, notes: list[str]) -> list[Row]:
     for row in long:
         if any(row.cells[width:]):
             raise TableError(
-                f"Line {row.line} has {used_length(row.cells)} cells, but the table has {width} columns: "
-                f"{quoted(next(filter(None, row.cells[width:])))} lies past the last one. Remove the extra "
-                "cell, or put quotation marks around text that holds the separator."
+                f"{doubt}Line {row.line} has {used_length(row.cells)} cells, but the table has {width} "
+                f"columns: {quoted(next(filter(None, row.cells[width:])))} lies past the last one. Remove "
+                "the extra cell, or put quotation marks around text that holds the separator."
             )
     if odd := [row.line for row in long if len(row.cells) > usual]:
         notes.append(
@@ -190,16 +208,16 @@ def _squared(rows: list[Row], width: int, notes: list[str]) -> list[Row]:
     return [row if len(row.cells) == width else Row(row.line, _fitted(row.cells, width)) for row in rows]
 
 
-def _check_short(short: list[Row], rows: list[Row], width: int) -> None:
+def _check_short(short: list[Row], rows: list[Row], width: int, doubt: str) -> None:
     """Allow short rows only where they lack columns that are mostly empty, such as remarks."""
     used = sorted(used_length(row.cells) for row in rows)
     needed = used[len(used) // 2] if used[-1] == width else width
     for row in short:
         if len(row.cells) < needed:
             raise TableError(
-                f"Line {row.line} has {counted(len(row.cells), 'cell')}, but the table has {width} columns, "
-                f"so it ends before column {len(row.cells)} (counting from 0). Add the cells that it lacks, "
-                "with ? for an unknown value, or remove the line."
+                f"{doubt}Line {row.line} has {counted(len(row.cells), 'cell')}, but the table has {width} "
+                f"columns, so it ends before column {len(row.cells)} (counting from 0). Add the cells that "
+                "it lacks, with ? for an unknown value, or remove the line."
             )
 
 

@@ -30,6 +30,7 @@ _LONE_PAIRS = (("j", "n"), ("s", "n"), ("o", "n"), ("v", "f"), ("w", "f"), ("+",
 _PLAIN = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?:(?:,\d\d)*,\d{3}|(?:[, '’]\d{3})+)(?:\.\d*)?")
 _SWAP = str.maketrans(",.", ".,")
+_NARROW = str.maketrans("−－＋．，％", "--+.,%")
 _UNITS = re.compile(r"^([+-]?)[$€£¥₹] ?| ?[%$€£¥₹]$")
 
 
@@ -41,6 +42,12 @@ def tidy(cell: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFC", text)
 
 
+def folded(text: str) -> str:
+    """What the spellings of one word share: "Yes.", "YES" and "ｙｅｓ" all give "yes"."""
+    word = unicodedata.normalize("NFKC", text).casefold()
+    return word[:-1] if word.endswith(".") and word[-3:-1].isalpha() else word
+
+
 def number(text: str, decimal: str = ".") -> float | None:
     """The finite number that `text` spells with this decimal mark, if any.
 
@@ -49,10 +56,14 @@ def number(text: str, decimal: str = ".") -> float | None:
     """
     if len(text) > 60:
         return None
+    if not text.isascii():
+        text = text.translate(_NARROW)
     if decimal == ",":
         text = text.translate(_SWAP)
     if not _PLAIN.fullmatch(text):
-        text = _UNITS.sub(r"\1", text.replace("−", "-"))
+        text = _UNITS.sub(r"\1", text)
+        if text.endswith("-") and text[0].isdecimal():
+            text = "-" + text[:-1]
         if text.startswith("(") and text.endswith(")"):
             text = "-" + _UNITS.sub(r"\1", text[1:-1])
         if _GROUPED.fullmatch(text):
@@ -71,7 +82,7 @@ def any_number(text: str, decimal: str = ".") -> float | None:
 
 def truth(text: str) -> bool | None:
     """True or False if `text` is a usual spelling of one, else None."""
-    key = text.casefold()
+    key = folded(text)
     if key in _TRUTH:
         return _TRUTH[key]
     value = any_number(text)
@@ -86,10 +97,10 @@ def truths(spellings: Collection[str]) -> dict[str, bool] | None:
     """
     if len(spellings) > 40:
         return None
-    keys = {spelling.casefold() for spelling in spellings}
+    keys = {folded(spelling) for spelling in spellings}
     for true, false in _LONE_PAIRS:
         if keys == {true, false}:
-            return {spelling: spelling.casefold() == true for spelling in spellings}
+            return {spelling: folded(spelling) == true for spelling in spellings}
     meanings = {spelling: meaning for spelling in spellings if (meaning := truth(spelling)) is not None}
     if len(meanings) < len(spellings):
         return None

@@ -61,7 +61,7 @@ class Table:
     @cached_property
     def X(self) -> Array:
         """All rows as bits. Single precision counts them exactly, and keeps the largest table in memory."""
-        return self.encoder.bits(self.frame).astype(np.float32, order="C")
+        return self.encoder.bits(self.frame, np.float32)
 
     @cached_property
     def feature_names(self) -> tuple[str, ...]:

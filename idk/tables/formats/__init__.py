@@ -6,7 +6,7 @@ from idk.tables.decode import decode
 from idk.tables.errors import TableError
 from idk.tables.formats import arff, delimited, libsvm, orange, xlsx
 from idk.tables.grid import Grid, Row, filled
-from idk.tables.layout import lay_out
+from idk.tables.layout import lay_out, note_titles
 from idk.tables.unpack import SAVE_AS, ZIP
 
 _FOREIGN = {
@@ -44,6 +44,8 @@ def _parse_workbook(data: bytes, header: bool | None, sheet: str | int | None, n
 
 
 def _parse_text(text: str, header: bool | None, notes: list[str]) -> Grid:
+    if "```" in text:  # Copied from a chat or a README with its code fence.
+        text = re.sub(r"(?m)^```\w*$", "", text)
     start = text.lstrip()[:2000]
     if not start:
         raise TableError(
@@ -61,7 +63,8 @@ def _parse_text(text: str, header: bool | None, notes: list[str]) -> Grid:
 
 
 def _parse_rows(form: str, rows: list[Row], header: bool | None, notes: list[str]) -> Grid:
-    if header is not False and orange.matches(rows):
-        return orange.parse(rows)
-    grid = lay_out(form, rows, header, notes)
-    return orange.with_prefixes(grid)
+    start = None if header is False else orange.find_header(rows)
+    if start is None:
+        return orange.with_prefixes(lay_out(form, rows, header, notes))
+    note_titles(rows[:start], notes)
+    return orange.parse(rows[start:])

@@ -40,7 +40,9 @@ def split(text: str, notes: list[str]) -> tuple[str, list[Row]]:
     separator = stated[1] if stated and stated[1] != '"' else _separator(lines)
     if separator in ("|", _SPACE, _SPACES):
         lines = _without_rules(lines, separator)
-    lines, heading = _without_comments(lines, separator, notes)
+    comments, heading = _comments(lines, separator)
+    for number in comments:
+        lines[number - 1] = ""
     rows = _filled_rows(lines, separator, notes)
     if not any(filled(row.cells) > 1 for row in rows):
         raise TableError(
@@ -48,8 +50,10 @@ def split(text: str, notes: list[str]) -> tuple[str, list[Row]]:
             "separated by commas, semicolons, tabs or spaces."
         )
     if heading and _is_header(heading, rows):
-        notes.append(f"The comment on line {heading.line} names the columns.")
+        comments.remove(heading.line)
         rows.insert(0, heading)
+    if comments:
+        notes.append(f"Skipped {on_lines(sorted(comments))}, marked as a comment.")
     return _FORMATS.get(separator, "csv"), rows
 
 
@@ -117,15 +121,18 @@ def _fit(sample: list[str], separator: str) -> float:
         return 0
     usual, count = lengths.most_common(1)[0]
     cells = [cell for row in rows if len(row) == usual for cell in row[:30] if cell]
-    mess = sum(map(_mess, cells)) / max(len(cells), 1)
+    mess = sum(_mess(cell, separator) for cell in cells) / max(len(cells), 1)
     evenness = (count + 0.6 * (lengths.total() - count)) / max(len(rows), 1)
     return evenness * (1 - 0.7 * mess) * (0.8 if separator == ":" else 1)
 
 
-def _mess(cell: str) -> float:
+def _mess(cell: str, separator: str) -> float:
+    """How much a cell looks like several."""
     if re.search(r"[\t;|]|,(?! )|^\"|\"$", cell) and any_number(cell) is None:
         return 1
-    return 0.3 if " " in cell else 0
+    numbers = [any_number(word) is not None for word in cell.split(maxsplit=5)] if " " in cell else [False]
+    # A decimal comma taken for the separator leaves cells such as "5 yes".
+    return 0.3 if sum(numbers) > 2 or (separator in (",", _SPACES) and numbers[0]) else 0
 
 
 def _unwrapped(lines: list[str], notes: list[str]) -> list[str]:
@@ -152,14 +159,14 @@ def _without_rules(lines: list[str], separator: str) -> list[str]:
     return lines
 
 
-def _without_comments(lines: list[str], separator: str, notes: list[str]) -> tuple[list[str], Row | None]:
-    """Blank the comment lines. The last one above the data is returned too: it may name the columns."""
+def _comments(lines: list[str], separator: str) -> tuple[set[int], Row | None]:
+    """The numbers of the comment lines, and the last one above the data, which may name the columns."""
     marked = {at: match for at, line in enumerate(lines) if line and (match := _COMMENT.match(line))}
     check_rows(len(marked), SLACK)
     plain = (at for at, line in enumerate(lines) if line.strip() and at not in marked)
     top = list(islice(plain, 50))
     if not marked or not top:
-        return lines, None
+        return set(), None
     width = Counter(len(_cells(lines[at], separator)) for at in top).most_common(1)[0][0]
     comments = []
     quotes = 0
@@ -168,15 +175,14 @@ def _without_comments(lines: list[str], separator: str, notes: list[str]) -> tup
             comments.append(at)
         else:
             quotes += line.count('"')
-    if not comments:
-        return lines, None
-    notes.append(f"Skipped {on_lines(at + 1 for at in comments)}, marked as a comment.")
     above = max((at for at in comments if at < top[0]), default=None)
-    heading = (
-        None if above is None else Row(above + 1, _cells(lines[above][marked[above].end() :], separator))
-    )
-    skipped = set(comments)
-    return ["" if at in skipped else line for at, line in enumerate(lines)], heading
+    heading = None
+    if above is not None:
+        # The mark may belong to the first name, as in "# kids" and "% done".
+        cells = _cells(lines[above], separator)
+        bare = _cells(lines[above][marked[above].end() :], separator)
+        heading = Row(above + 1, cells if len(cells) == width else bare)
+    return {at + 1 for at in comments}, heading
 
 
 def _is_comment(line: str, mark: int, separator: str, width: int) -> bool:

@@ -16,26 +16,15 @@ _ASIDE = {"meta", "m", "ignore", "i", "weight", "w"}
 _PREFIXED = re.compile(r"([cmi][CDST]?|[CDST][cmi]?)#(.+)")
 
 
-def matches(rows: list[Row]) -> bool:
-    """Whether the second row holds types and the third, which may be blank, holds roles."""
-    if len(rows) < 3 or rows[1].line != rows[0].line + 1:
-        return False
-    types = [cell for cell in rows[1].cells if cell]
-    if not all(cell in _TYPES or " " in cell for cell in types):
-        return False
-    # Rows of single letters, such as c, d and t, could be data.
-    if _has_blank_roles(rows):
-        later = {cell for row in rows[2:50] for cell in row.cells}
-        return any(cell in _TYPES for cell in types) and not later.issuperset(types)
-    words = [word for cell in rows[2].cells for word in cell.replace("\\ ", "_").split()]
-    roles = all(word in _LABEL | _ASIDE or "=" in word for word in words)
-    return roles and ("class" in words or len(words) < len(rows[0].cells)) and rows[0].cells != rows[1].cells
+def find_header(rows: list[Row]) -> int | None:
+    """The place of the row of names, if a row of types and a row of roles follow it."""
+    return next((at for at in range(min(5, len(rows) - 2)) if _is_header(rows[at : at + 50])), None)
 
 
 def parse(rows: list[Row]) -> Grid:
     """The table below a header of three lines."""
     names = rows[0].cells[: used_length(rows[0].cells)]
-    roles, data = ([], rows[2:]) if _has_blank_roles(rows) else (rows[2].cells, rows[3:])
+    roles, data = (rows[2].cells, rows[3:]) if _holds_roles(rows[2].cells) else ([], rows[2:])
     if not data:
         raise TableError("There are no rows below the three lines of the header. Add some.")
     width = len(names)
@@ -68,8 +57,24 @@ def with_prefixes(grid: Grid) -> Grid:
     return grid
 
 
-def _has_blank_roles(rows: list[Row]) -> bool:
-    return rows[2].line > rows[1].line + 1
+def _is_header(rows: list[Row]) -> bool:
+    names, types, third = rows[:3]
+    kinds = [cell for cell in types.cells if cell]
+    # A type may also be the list of a column's categories.
+    if len(names.cells) < max(2, len(kinds)) or not all(cell in _TYPES or " " in cell for cell in kinds):
+        return False
+    # Rows of single letters, such as c, d and t, could be data.
+    if {cell for row in rows[3:] for cell in row.cells}.issuperset(kinds):
+        return False
+    if _holds_roles(third.cells):
+        return True
+    return third.line > types.line + 1 and sum(cell in _TYPES for cell in kinds) > len(kinds) / 2
+
+
+def _holds_roles(cells: list[str]) -> bool:
+    words = [word for cell in cells for word in cell.replace("\\ ", "_").split()]
+    known = all(word in _LABEL | _ASIDE or "=" in word for word in words)
+    return known and (len(words) < max(2, len(cells)) or any(len(word) > 1 for word in words))
 
 
 def _assign(grid: Grid, position: int, roles: set[str]) -> None:
