@@ -28,8 +28,25 @@ def report(what: str, done: int, total: int) -> None:
 
 
 def track(items: Collection[T], what: str) -> Iterator[T]:
-    """Iterate over `items`, reporting before each one and at the end."""
-    for done, item in enumerate(items):
-        report(what, done, len(items))
-        yield item
-    report(what, len(items), len(items))
+    """Iterate over `items`, reporting before each one and at the end.
+
+    A report from inside the loop repeats the loop's own, so the listener hears of one task at a time.
+    """
+    outer, done = _listener.get(), 0
+    if outer is None:
+        yield from items
+        return
+
+    def repeat(*_: object) -> None:
+        outer(what, done, len(items))
+
+    _listener.set(repeat)
+    try:
+        for item in items:
+            repeat()
+            yield item
+            done += 1
+        repeat()
+    finally:
+        if _listener.get() is repeat:
+            _listener.set(outer)

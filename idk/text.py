@@ -15,6 +15,17 @@ def code(text: object) -> str:
     return f"{fence} {flat} {fence}"
 
 
+_PLAIN_WORD = re.compile(
+    r"[“(]*(?:[±+−-]?[\d.,]+%?|[^\W_]+(?:[-–'’/×=][^\W_]+)*|[=±−×·√…]\w*|\[[\d, ]+\](?![(:]))[”).,;:?…]*"
+)
+
+
+def as_markdown(text: str) -> str:
+    """Plain text for a place that reads Markdown: each word that could mean something becomes code."""
+    words = re.findall(r"\[[\d, ]+\]\S*|\S+", text)
+    return " ".join(word if _PLAIN_WORD.fullmatch(word) else code(word) for word in words)
+
+
 def plot_text(text: object) -> str:
     """`text` for a Plotly label or hover box, which read tags, `%{x}` and `$x$`."""
     return html.escape(str(text), quote=False).replace("%{", "%&#123;").replace("$", "&#36;")

@@ -64,7 +64,9 @@ def _option(record: type[Settings], field: str) -> inspect.Parameter:
     kind = record.kinds()[field]
     text = f"{kind.label}. {kind.help} Takes {kind.expects}; {kind.write(getattr(record, field))} by default."
     metavar = "NUMBER" if isinstance(kind, Number) else None
-    return _optional(field, bool if isinstance(kind, Flag) else str, typer.Option(help=text, metavar=metavar))
+    names = ("--teacher", "--widths") if field == "teacher" else ()
+    option = typer.Option(*names, help=text, metavar=metavar)
+    return _optional(field, bool if isinstance(kind, Flag) else str, option)
 
 
 def _optional(name: str, kind: Any, option: Any) -> inspect.Parameter:

@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from functools import cache
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from idk.settings.fields import Kind, integer
+
+S = TypeVar("S", bound="Settings")
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,10 @@ class Settings:
     def kinds(cls) -> dict[str, Kind]:
         """Each field's declaration, by name."""
         return {field.name: field.metadata["kind"] for field in fields(cls)}
+
+    def part(self, base: type[S]) -> S:
+        """The fields that come from `base`, as its own record: a cache key that the others cannot disturb."""
+        return base(**{name: getattr(self, name) for name in base.kinds()})
 
     def to_text(self) -> dict[str, str]:
         """Every field as text, for a URL or JSON."""

@@ -34,7 +34,7 @@ def reproduce(capsys):
 
 
 def test_margin_as_json_with_a_command_that_makes_it_again(reproduce):
-    result = reproduce(f"{MARGIN} --repeats 2 --seed 4 --bias 1 --widths 8,4 --square positive --json")
+    result = reproduce(f"{MARGIN} --repeats 2 --seed 4 --bias --widths 8,4 --square positive --json")
     assert [(row["margin"], row["kernel"]) for row in result["rows"]] == [
         (margin, kernel) for margin in (0, 0.05) for kernel in ("IDK", "CS0", "CS1", "RBF")
     ]

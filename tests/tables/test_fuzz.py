@@ -5,7 +5,7 @@ import random
 import zipfile
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from idk.tables import TableError, read_table, warnings_for
@@ -60,6 +60,7 @@ def test_damaged_parts_of_a_workbook():
 
 
 @settings(max_examples=300)
+@example(b'"a,b\n ,1')
 @given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join).map(str.encode) | st.binary(max_size=60))
 def test_arbitrary_content(content):
     check(content)

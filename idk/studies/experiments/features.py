@@ -61,7 +61,7 @@ class FeaturesResult(Report[FeaturesSettings]):
         )
 
     def _hybrid_verdict(self) -> str:
-        if len(self.settings.widths) == 1:
+        if len(self.settings.teacher) == 1:
             return "With one hidden layer the hybrid samples nothing, and is the closed form."
         plain, hybrid = ((r.gram_error**2 * r.networks).mean() for r in map(self.of, (RANDOM, HYBRID)))
         return (
@@ -132,7 +132,7 @@ def _repetition(settings: FeaturesSettings, repeat: int) -> Outcome:
         scores = {"accuracy": fit.accuracy(test, problem.y_test), "gram_error": error}
         return {"estimator": estimator, "networks": networks, **scores, "converged": fit.converged}
 
-    exact = ImproperDeep(settings.widths, bias=settings.bias)(points, problem.X)
+    exact = ImproperDeep(settings.teacher, bias=float(settings.bias))(points, problem.X)
     fits = [score(CLOSED, 0, exact, 0.0)]
     for count, K in _random(settings, seed, points):
         fits.append(score(RANDOM, count, K, _distance(K[:n], exact[:n], exact[:n])))
@@ -152,7 +152,7 @@ def _counts(most: int) -> list[int]:
 def _random(settings: FeaturesSettings, seed: int, points: Array) -> Iterator[tuple[int, Array]]:
     """The kernel between `points` and the training points, from ever longer prefixes of one draw."""
     most = settings.features
-    features = RandomNetworks(settings.widths, most, bias=settings.bias, seed=seed).features(points)
+    features = RandomNetworks(settings.teacher, most, bias=float(settings.bias), seed=seed).features(points)
     for count in _counts(most):
         yield count, features[:, :count] @ features[: settings.train, :count].T * (most / count)
 
@@ -161,7 +161,9 @@ def _hybrid(
     settings: FeaturesSettings, seed: int, activation: Activation, points: Array
 ) -> Iterator[tuple[int, Array]]:
     """The same, as running means of the hybrid's terms."""
-    kernel = HybridNetworks(settings.widths, settings.hybrids, "linear", settings.bias, seed, activation)
+    kernel = HybridNetworks(
+        settings.teacher, settings.hybrids, "linear", float(settings.bias), seed, activation
+    )
     total, counts = np.zeros((len(points), settings.train)), _counts(settings.hybrids)
     for count, term in enumerate(kernel.terms(points, points[: settings.train]), start=1):
         total += term

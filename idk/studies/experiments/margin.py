@@ -126,7 +126,7 @@ def summarise(settings: MarginSettings, outcomes: Outcomes) -> MarginResult:
 def _repetition(settings: MarginSettings, repeat: int) -> Outcome:
     trials = []
     for margin, problem in draw_problems(settings, repeat, settings.gaps).items():
-        best = {name: _best(problem, grid) for name, grid in paper_grids(settings.bias).items()}
+        best = {name: _best(problem, grid) for name, grid in paper_grids(float(settings.bias)).items()}
         accuracy = {name: accuracy for name, (accuracy, _) in best.items()}
         stalled = sum(not converged for _, converged in best.values())
         trials.append(

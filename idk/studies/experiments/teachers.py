@@ -8,7 +8,8 @@ import numpy as np
 from idk.arrays import Array
 from idk.datasets import Teacher
 from idk.randomness import stream
-from idk.settings import Seeded, choice, integer, real, widths
+from idk.settings import Seeded, choice, integer
+from idk.studies.teacher import TeacherSettings
 from idk.svm import solve_svm
 
 C_GRID = (1.0, 10.0, 100.0, 1000.0, 10_000.0)
@@ -20,11 +21,8 @@ MOST_BATCHES = 100
 
 
 @dataclass(frozen=True)
-class TeacherProtocol(Seeded):
+class TeacherProtocol(TeacherSettings):
     repeats: int = integer(30, 1, 10_000, "Repetitions", "How many teachers. The paper has 700.", log=True)
-    widths: tuple[int, ...] = widths(
-        (40, 20), 128, 4, "Teacher's widths", "Its hidden layers, such as 40,20."
-    )
     square: str = choice(
         "centred",
         {"centred": "[−1, 1]²", "positive": "[0, 1]²"},
@@ -36,9 +34,6 @@ class TeacherProtocol(Seeded):
         {"boundary": "Distance to the boundary", "units": "Angle to the first layer's units"},
         "Margin's definition",
         "The data gap: the distance to the teacher's boundary, or min |w·x|/‖x‖ over its first units.",
-    )
-    bias: float = real(
-        0, 0, 2, "Bias", "A constant input for teacher and kernels alike; 0 is none.", step=0.25
     )
     train: int = integer(200, 10, 500, "Training points", "How many keep the margin.", step=10)
     holdout: int = integer(200, 10, 1000, "Holdout points", "They choose each kernel's settings.", step=10)
@@ -88,7 +83,7 @@ def draw_problems(
     A margin that leaves too few of `BATCH * MOST_BATCHES` points is left out.
     """
     seed = seed_for(settings, "teacher of a repetition", repeat)
-    teacher = Teacher.draw(settings.widths, seed, bias=settings.bias, square=SQUARES[settings.square])
+    teacher = Teacher.draw(settings.teacher, seed, bias=float(settings.bias), square=SQUARES[settings.square])
     rng = stream(settings.seed, "points of a repetition", repeat)
     edges = np.cumsum([settings.train, settings.holdout, settings.test])
     kept = {margin: np.empty((0, 2)) for margin in margins}

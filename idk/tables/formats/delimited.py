@@ -130,9 +130,9 @@ def _mess(cell: str, separator: str) -> float:
     """How much a cell looks like several."""
     if re.search(r"[\t;|]|,(?! )|^\"|\"$", cell) and any_number(cell) is None:
         return 1
-    numbers = [any_number(word) is not None for word in cell.split(maxsplit=5)] if " " in cell else [False]
+    numbers = [any_number(word) is not None for word in cell.split(maxsplit=5)] if " " in cell else []
     # A decimal comma taken for the separator leaves cells such as "5 yes".
-    return 0.3 if sum(numbers) > 2 or (separator in (",", _SPACES) and numbers[0]) else 0
+    return 0.3 if sum(numbers) > 2 or (separator in (",", _SPACES) and any(numbers[:1])) else 0
 
 
 def _unwrapped(lines: list[str], notes: list[str]) -> list[str]:

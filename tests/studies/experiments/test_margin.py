@@ -46,12 +46,12 @@ def test_one_teacher_ranks_nothing():
     assert "no standard error" in result.caption
 
 
-@pytest.mark.parametrize("changes", [{}, {"definition": "units"}, {"square": "positive", "bias": 1.0}])
+@pytest.mark.parametrize("changes", [{}, {"definition": "units"}, {"square": "positive", "bias": True}])
 def test_all_points_keep_the_margin_and_the_teachers_labels(changes):
     settings = replace(SMALL, **changes)
     square = teachers.SQUARES[settings.square]
     seed = teachers.seed_for(settings, "teacher of a repetition", 1)
-    teacher = Teacher.draw(settings.widths, seed, bias=settings.bias, square=square)
+    teacher = Teacher.draw(settings.teacher, seed, bias=float(settings.bias), square=square)
     p = teachers.draw_problems(settings, 1, [0.0, 0.02])[0.02]
     X, y = np.vstack([p.X, p.X_holdout, p.X_test]), np.concatenate([p.y, p.y_holdout, p.y_test])
     assert (len(p.X), len(p.X_holdout), len(np.unique(X, axis=0))) == (40, 40, 180)
@@ -77,7 +77,7 @@ def test_a_margins_numbers_do_not_depend_on_the_other_margins():
 
 def test_a_margin_that_leaves_no_points_is_reported(monkeypatch):
     monkeypatch.setattr(teachers, "MOST_BATCHES", 2)
-    settings = replace(SMALL, repeats=2, widths=(128, 8), definition="units", margins="0,0.3")
+    settings = replace(SMALL, repeats=2, teacher=(64, 8), definition="units", margins="0,0.3")
     result = margin.summarise(settings, run(margin.plan(settings)))
     assert set(result.rows.margin) == {0}
     assert result.notes == ("Margin 0.3 leaves out 2 teachers with too few points.",)

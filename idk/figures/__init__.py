@@ -1,0 +1,1 @@
+"""Pure functions from a result record to a Plotly figure."""

@@ -1,0 +1,180 @@
+"""Our runs of the sources' experiments, with intervals, beside what the sources report."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from idk.figures.canvas import Figure, Panel, Spec, split
+from idk.figures.style import INK, KERNELS, METHODS, MUTED
+from idk.studies.experiments.features import CLOSED, HYBRID, HYBRID_RELU, RANDOM, FeaturesResult
+from idk.studies.experiments.images import DATASETS, ImageResult
+from idk.studies.experiments.margin import MarginResult
+from idk.studies.experiments.mkl_table import DEGREES, WEIGHTS, MklTableResult
+from idk.studies.experiments.published import TABLE_1
+from idk.studies.experiments.report import Report
+
+# Curves that lie on each other must stay apart, so each has its own dash and marker too.
+_CURVES = {
+    "IDK": (KERNELS["IDK"], "solid", "circle"),
+    "CS0": (KERNELS["CS0"], "dash", "square-open"),
+    "CS1": (KERNELS["CS1"], "dot", "diamond"),
+    RANDOM: (KERNELS["Random"], "solid", "circle"),
+    HYBRID: (KERNELS["Hybrid"], "solid", "square"),
+    HYBRID_RELU: (KERNELS["Hybrid"], "dot", "diamond-open"),
+}
+_MARGIN = {"l": 60, "r": 12, "t": 48, "b": 84}
+
+
+def draw(result: Report[Any]) -> Figure:
+    """The figure of the experiments page."""
+    drawers: dict[str, Any] = {"margin": _margin, "features": _features, "mkl-table": _mkl, "images": _images}
+    figure = drawers[result.name](result)
+    figure.legend()
+    return figure
+
+
+def _margin(result: MarginResult) -> Figure:
+    figure = Figure(
+        "Each kernel's advantage over RBF, and the IDK's over CS0 and CS1, against the margin.",
+        layout={"margin": _MARGIN},
+    )
+    x = {"title": "margin (the data gap)", "tickvals": result.rows.margin.unique()}
+    left, right = split(2, 0.1)
+    title = _title("Advantage over RBF", "the paper: the IDK's is the largest at every margin")
+    over_rbf = figure.panel(left, title=title, x=x, y="accuracy points ± 2 s.e.")
+    title = _title("The IDK's lead over CS0 and CS1", "the paper: above 0 at every margin")
+    lead = figure.panel(right, title=title, x=x, y="accuracy points ± 2 s.e.")
+    for kernel in ("IDK", "CS0", "CS1"):
+        rows = result.rows[result.rows.kernel == kernel]
+        hover = {
+            "customdata": rows.accuracy.to_numpy(),
+            "hovertemplate": "%{y:+.2f}; accuracy %{customdata:.2f}%",
+        }
+        _curve(over_rbf, kernel, rows.margin, rows.advantage, rows.stderr, name=kernel, **hover)
+        if kernel != "IDK":
+            _curve(lead, kernel, rows.margin, rows.idk_lead, rows.idk_lead_stderr)
+    over_rbf.line(x["tickvals"], 0 * x["tickvals"], KERNELS["RBF"], name="RBF", hoverinfo="skip")
+    lead.rule("y", 0)
+    return figure
+
+
+def _features(result: FeaturesResult) -> Figure:
+    figure = Figure(
+        "Test accuracy and Gram error of random features and hybrids, against the number of networks.",
+        layout={"margin": _MARGIN},
+    )
+    counts = np.unique(result.rows.networks.dropna())
+    x = {"title": "sampled networks, D", "type": "log", "tickvals": counts, "tickformat": ",d"}
+    left, right = split(2, 0.1)
+    title = _title("Test accuracy", "the paper: random features rise, but a gap remains")
+    accuracy = figure.panel(left, title=title, x=x, y="% ± 2 s.e. of the gap")
+    y = {"title": "‖estimate − K‖ / ‖K‖", "type": "log", "dtick": 1}
+    error = figure.panel(right, title=_title("Gram error", "theory: 4 times the networks halve it"), x=x, y=y)
+    closed, ends = result.of(CLOSED).iloc[0], counts[[0, -1]]
+    accuracy.line(ends, [closed.accuracy] * 2, KERNELS["IDK"], name="IDK, closed form")
+    for name in (RANDOM, HYBRID, HYBRID_RELU):
+        rows = result.of(name)
+        _curve(accuracy, name, rows.networks, rows.accuracy, rows.stderr, name=name)
+        inexact = rows[rows.gram_error > 1e-9]
+        _curve(error, name, inexact.networks, inexact.gram_error, inexact.gram_stderr)
+    accuracy.line(ends, [closed.baseline] * 2, MUTED, "dash", 1.5, name="majority class")
+    error.line(ends, 2 * result.of(RANDOM).gram_error.iloc[0] / ends**0.5, MUTED, "dot", 1.5, name="slope −½")
+    return figure
+
+
+def _mkl(result: MklTableResult) -> Figure:
+    figure = Figure(
+        "For each data set: AUC and ratio of three MKL methods beside the slides', and their mean weights.",
+        layout={"margin": _MARGIN | {"t": 28}, "barmode": "group", "bargap": 0.15},
+    )
+    groups = list(result.rows.groupby("dataset", sort=False))
+    for column, ((dataset, rows), across) in enumerate(zip(groups, split(len(groups), 0.05), strict=True)):
+        first = column == 0
+        for value, label, up in ("auc", "AUC ± sd", (0.72, 1)), ("ratio", "R²/ρ² ± sd", (0.4, 0.68)):
+            x = {"visible": False, "range": [-0.6, len(rows) - 0.4]}
+            title = f"<b>{dataset}</b>" if value == "auc" else ""
+            panel = figure.panel(across, up, title, x, {"title": label * first, "nticks": 4})
+            _ours_and_slides(panel, rows, value, listed=first and value == "auc")
+        x = {"title": "conjunctive degree", "tickvals": [1, 4, 7, 10] if len(groups) > 1 else list(DEGREES)}
+        weights = figure.panel(
+            across, (0, 0.35), x=x, y={"title": "weight" * first, "range": [0, 1], "dtick": 0.5}
+        )
+        for _, row in rows.iterrows():
+            named = {"name": row.method} if first else {}
+            hover = f"{row.method}, degree %{{x}}: %{{y:.1%}}<extra></extra>"
+            mix = row[WEIGHTS].to_numpy(float)
+            weights.bars(
+                DEGREES, mix, METHODS[row.method], legendgroup=row.method, hovertemplate=hover, **named
+            )
+    return figure
+
+
+def _ours_and_slides(panel: Panel, rows: pd.DataFrame, value: str, listed: bool) -> None:
+    for prefix, who, shift, symbol in (
+        ("", "ours", -0.17, "circle"),
+        ("published_", "slides", 0.17, "diamond-open"),
+    ):
+        for place, (_, row) in enumerate(rows.iterrows()):
+            colour, column = METHODS[row.method], prefix + value
+            panel.points(
+                [place + shift],
+                [row[column]],
+                {"color": colour, "symbol": symbol, "size": 9},
+                error_y=_whiskers([row[f"{column}_sd"]], colour),
+                hovertemplate=f"{row.method}, {who}: %{{y:.2f}}<extra></extra>",
+            )
+        if listed:
+            panel.points([np.nan], [np.nan], {"color": INK, "symbol": symbol, "size": 9}, name=who)
+
+
+def _images(result: ImageResult) -> Figure:
+    figure = Figure(
+        "Test accuracy of four kernels, their advantage over RBF, and the paper's Table 1.",
+        layout={"margin": _MARGIN},
+    )
+    ours = result.rows.dropna(subset="accuracy")
+    x = {"range": [-0.6, len(ours) - 0.1]}
+    title = _title(f"Ours: {DATASETS[result.settings.dataset]}", f"{result.facts['train']:,} training images")
+    accuracy = figure.panel((0, 0.25), title=title, x=x, y="test accuracy, % ± 2 s.e.")
+    title = _title("Advantage over RBF", "on the same test images")
+    advantage = figure.panel((0.34, 0.56), title=title, y="accuracy points ± 2 s.e.")
+    advantage.rule("y", 0, KERNELS["RBF"])
+    for row in ours.itertuples():
+        colour = KERNELS[row.kernel]
+        marker, hover = {"color": colour, "size": 11}, f"%{{y:.2f}}<extra>{row.chosen}</extra>"
+        text = {"mode": "markers+text", "texttemplate": "%{y:.1f}", "textposition": "middle right"}
+        whiskers = _whiskers([2 * row.stderr], colour)
+        accuracy.points([row.kernel], [row.accuracy], marker, error_y=whiskers, hovertemplate=hover, **text)
+        if row.kernel != "RBF":
+            whiskers = _whiskers([2 * row.advantage_stderr], colour)
+            advantage.points([row.kernel], [row.advantage], marker, error_y=whiskers, hovertemplate=hover)
+    title = _title("The paper's Table 1", "published figures, on the full sets")
+    paper = figure.panel((0.65, 1), title=title, y={"title": "test accuracy, %", "range": [48, 90]})
+    for (dataset, scores), symbol in zip(TABLE_1.items(), ("diamond-open", "square-open"), strict=True):
+        marker = {"color": INK, "symbol": symbol, "size": 9}
+        text = {"mode": "markers+text", "texttemplate": "%{y:.1f}", "textposition": "top center"}
+        paper.points(
+            list(scores), list(scores.values()), marker, name=f"{DATASETS[dataset]}, published", **text
+        )
+    return figure
+
+
+def _title(ours: str, remark: str) -> str:
+    return f"<b>{ours}</b><br>{remark}"
+
+
+def _curve(panel: Panel, style: str, x: pd.Series, y: pd.Series, error: pd.Series, **trace: Any) -> None:
+    colour, dash, symbol = _CURVES[style]
+    marks = {"mode": "lines+markers", "marker": {"symbol": symbol, "size": 9}}
+    panel.line(x, y, colour, dash, error_y=_whiskers(2 * error, colour), legendgroup=style, **marks, **trace)
+
+
+def _whiskers(lengths: Any, colour: str) -> Spec:
+    return {
+        "type": "data",
+        "array": np.asarray(lengths, float),
+        "color": colour,
+        "thickness": 1.5,
+        "width": 4,
+    }

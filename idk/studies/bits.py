@@ -1,0 +1,169 @@
+"""The boolean data that several pages share: generated from a rule, or read from the user's file."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from idk import datasets
+from idk.arrays import Array
+from idk.datasets import BitData
+from idk.memo import memo
+from idk.randomness import stream
+from idk.settings import Seeded, choice, flag, integer, real, text
+from idk.studies.upload import Upload
+from idk.tables import BitEncoder, duplicate_groups, stratified_sample
+from idk.text import shorten
+
+SOURCES = {
+    "dnf": "Random DNF",
+    "bit": "One bit",
+    "parity": "Parity of three bits",
+    "majority": "Majority",
+    "shuffled": "Shuffled labels",
+    "rule": "Your own rule",
+    "tic-tac-toe": "Tic-tac-toe",
+    "monks-1": "MONK's 1",
+    "monks-2": "MONK's 2",
+    "monks-3": "MONK's 3",
+    "file": "Your own file",
+}
+FIXED_WIDTH = ("tic-tac-toe", "monks-1", "monks-2", "monks-3", "file")
+"""The sources on which the number of bits has no effect."""
+NO_FILE = "This needs your own file, and a link never carries one. Upload it, or choose other data."
+
+
+@dataclass(frozen=True)
+class BitSettings(Seeded):
+    source: str = choice("dnf", SOURCES, "Data", "Rows of bits, labelled by a rule or read from your file.")
+    rule: str = text("x1 xor x2", 400, "Rule", "Join x1, x2, … with and, or, not, xor and brackets.")
+    bits: int = integer(10, 3, 16, "Bits", "The number of columns of generated data.")
+    rows: int = integer(
+        300, 20, 1500, "Rows, at most", "Larger data sets are sampled, in their classes' proportions.", 10
+    )
+    label_noise: float = real(0, 0, 0.5, "Label noise", "The chance that a generated label is flipped.")
+    negations: bool = flag(
+        True,
+        "Negated columns",
+        "Add each column's negation. Conjunctions see only ones; this shows them zeros.",
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Labelled rows before encoding. `features` is a file's typed columns, or bits; equal rows share a group."""
+
+    title: str
+    features: pd.DataFrame | Array
+    y: Array
+    groups: Array
+    negations: bool
+    notes: tuple[str, ...] = ()
+
+    def folds(self, count: int, seed: int) -> Array:
+        """Each row's fold. Classes are spread evenly, and equal rows stay together."""
+        return deal_folds(self.y, self.groups, count, stream(seed, "folds"))
+
+    def encode(self, training: Array) -> Array:
+        """All rows as bits, by an encoding that is learned from the `training` rows alone."""
+        if isinstance(self.features, np.ndarray):
+            return np.hstack([self.features, 1 - self.features]) if self.negations else self.features
+        encoder = BitEncoder(self.negations).fit(self.features.iloc[training])
+        return np.asarray(encoder.transform(self.features), dtype=float)
+
+
+@dataclass(frozen=True, eq=False)
+class Halves:
+    """A training and a test half, as bits. The labels may be text, and of more than two classes."""
+
+    title: str
+    X: Array
+    y: Array
+    X_test: Array
+    y_test: Array
+    notes: tuple[str, ...]
+
+    @property
+    def baseline(self) -> float:
+        """The test accuracy of always answering the training half's largest class."""
+        classes, counts = np.unique(self.y, return_counts=True)
+        return float(np.mean(self.y_test == classes[counts.argmax()]))
+
+
+def load_rows(settings: BitSettings, upload: Upload | None = None) -> Rows:
+    """The rows that the settings name, at most `settings.rows` of them."""
+    s = settings.part(BitSettings)
+    if s.source != "file":
+        return _generated_rows(s)
+    if upload is None:
+        raise ValueError(NO_FILE)
+    table, title = upload.table, f"“{shorten(upload.name)}”"
+    chosen = stratified_sample(table.y, s.rows, s.seed)
+    notes = _sampling_note(len(chosen), len(table.y))
+    if table.label_guessed:
+        notes += (f"The label, “{shorten(table.label_name)}”, is a guess. The Your data page can change it.",)
+    frame = table.frame.iloc[chosen]
+    return Rows(title, frame, table.y[chosen], duplicate_groups(frame), s.negations, notes)
+
+
+def load_halves(settings: BitSettings, upload: Upload | None = None) -> Halves:
+    """The rows, split in two at random."""
+    rows = load_rows(settings, upload)
+    train = rows.folds(2, settings.seed) == 0
+    if min(len(set(rows.y[train])), len(set(rows.y[~train]))) < 2:
+        raise ValueError(
+            f"The {len(rows.y)} rows of {rows.title} cannot give both a training and a test half two classes. "
+            "Use more rows, or a rule that is neither almost always true nor almost always false."
+        )
+    X = rows.encode(train)
+    return Halves(rows.title, X[train], rows.y[train], X[~train], rows.y[~train], rows.notes)
+
+
+def deal_folds(y: Array, groups: Array, count: int, rng: np.random.Generator) -> Array:
+    """Deal the groups out, largest first, each to the fold that has least of its classes."""
+    codes, groups = (np.unique(values, return_inverse=True)[1] for values in (y, groups))
+    members = np.zeros((groups.max() + 1, codes.max() + 1))
+    np.add.at(members, (groups, codes), 1)
+    order = rng.permutation(len(members))
+    held, fold_of = np.zeros((count, members.shape[1])), np.empty(len(members), dtype=int)
+    need = members / members.sum(axis=0) + 1e-9  # the small share evens out the folds' sizes
+    for group in order[np.argsort(-members.sum(axis=1)[order], kind="stable")]:
+        fold_of[group] = fold = (held @ need[group]).round(12).argmin()
+        held[fold] += members[group]
+    return fold_of[groups]
+
+
+@memo(megabytes=4)
+def _generated_rows(s: BitSettings) -> Rows:
+    data, title = _generate(s)
+    data = data.with_noise(s.label_noise, s.seed)
+    if len(set(data.y)) < 2:
+        raise ValueError(
+            f"The rule is {bool(data.y[0])!s} on all {len(data.y)} rows. Change it, or add rows."
+        )
+    chosen = stratified_sample(data.y, s.rows, s.seed)
+    notes = _sampling_note(len(chosen), len(data.y))
+    return Rows(title, data.X[chosen], data.y[chosen], np.arange(len(chosen)), s.negations, notes)
+
+
+def _generate(s: BitSettings) -> tuple[BitData, str]:
+    if s.source in FIXED_WIDTH:
+        fixed = datasets.monks(int(s.source[-1])) if s.source.startswith("monks") else _tic_tac_toe()
+        return fixed, SOURCES[s.source]
+    if s.source == "majority":
+        return datasets.majority(s.bits, s.rows, s.seed), f"the majority of {s.bits} bits"
+    if s.source == "shuffled":
+        return datasets.from_rule("x1", s.bits, s.rows, s.seed).shuffled(s.seed), "shuffled labels"
+    presets = {"bit": "x1", "parity": "x1 xor x2 xor x3", "dnf": datasets.random_dnf(s.bits, seed=s.seed)}
+    rule = presets.get(s.source, s.rule)
+    data = datasets.from_rule(rule, s.bits, s.rows, s.seed)
+    return data, "a random DNF of four three-bit terms" if s.source == "dnf" else f"“{shorten(rule, 60)}”"
+
+
+_tic_tac_toe = memo(megabytes=1)(datasets.tic_tac_toe)
+
+
+def _sampling_note(used: int, total: int) -> tuple[str, ...]:
+    return (
+        (f"A seeded, stratified sample of {used:,} of the {total:,} rows is used.",) if used < total else ()
+    )

@@ -1,0 +1,36 @@
+"""What a click on a panel does to the settings."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from idk.studies.boundaries.points import make_points
+from idk.studies.boundaries.settings import BoundariesSettings, PointSettings
+
+REACH = 0.12
+"""How far from a point a click may land and still mean it."""
+
+
+def clicked(s: BoundariesSettings, x: float, y: float) -> BoundariesSettings:
+    """The settings after a click at (x, y), with the tool `s.click`."""
+    spot = np.clip([x, y], -1, 1)
+    written = "{:.2f},{:.2f}".format(*spot)
+    if s.click == "probe":
+        return replace(s, probe=written)
+    edits = s.edits.split()
+    if s.click in ("orange", "blue"):
+        edits.append(s.click[0] + written)
+    else:
+        train = make_points(s.part(PointSettings)).train
+        distances = np.hypot(*(train.X - spot).T)
+        nearest = int(distances.argmin())
+        if distances[nearest] > REACH:
+            raise ValueError(f"There is no point there to {s.click}. Click closer to one.")
+        if nearest < len(train.kept):
+            edit = f"{s.click[0]}{train.kept[nearest]}"
+            edits = [e for e in edits if e != edit] if edit in edits else [*edits, edit]
+        else:
+            place = [i for i, e in enumerate(edits) if e[0] in "ob"][nearest - len(train.kept)]
+            old = edits.pop(place)
+            edits += [{"o": "b", "b": "o"}[old[0]] + old[1:]] if s.click == "flip" else []
+    return replace(s, edits=" ".join(edits), probe="")

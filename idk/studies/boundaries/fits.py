@@ -1,0 +1,74 @@
+"""Tuning, fitting and mixing. Each step is cached on just the settings that it depends on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from idk.arrays import Array
+from idk.kernels import Kernel
+from idk.memo import memo
+from idk.mkl.mix import Mix
+from idk.spectral import trace_ratio
+from idk.studies.boundaries.fields import gram, on_grid, on_sample
+from idk.studies.boundaries.points import make_points
+from idk.studies.boundaries.settings import PointSettings
+from idk.studies.methods import make_method
+from idk.svm import solve_svm
+
+Terms = tuple[tuple[float, Kernel], ...]
+"""A weighted sum of kernels."""
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """An SVM: its decision values on the grid, which training points support it, and its test results."""
+
+    field: Array
+    support: Array
+    correct: Array
+    spectral_ratio: float
+    converged: bool
+
+    @property
+    def accuracy(self) -> float:
+        return float(self.correct.mean())
+
+
+@memo(megabytes=1)
+def tune(data: PointSettings, candidates: tuple[Kernel, ...], C: float, intercept: bool) -> Kernel:
+    """The candidate with the fewest errors on the holdout; the lower hinge loss breaks a tie."""
+    points = make_points(data)
+
+    def loss(kernel: Kernel) -> tuple[int, float]:
+        svm = solve_svm(gram(data, kernel), points.train.y, C, intercept)
+        scores = on_sample(kernel, points.train, svm.coefficients, points.holdout) + svm.intercept
+        errors = np.count_nonzero((scores > 0) != (points.holdout.y > 0))
+        return int(errors), float(np.maximum(1 - points.holdout.y * scores, 0).sum())
+
+    return min(candidates, key=loss)
+
+
+@memo(megabytes=12)
+def fit(data: PointSettings, terms: Terms, C: float, intercept: bool) -> Fit:
+    """The SVM on a weighted sum of kernels."""
+    points = make_points(data)
+    train, test = points.train, points.test
+    K = _total([weight * gram(data, kernel) for weight, kernel in terms])
+    svm = solve_svm(K, train.y, C, intercept)
+    field = _total([on_grid(kernel, train, weight * svm.coefficients) for weight, kernel in terms])
+    scores = _total([on_sample(kernel, train, weight * svm.coefficients, test) for weight, kernel in terms])
+    correct = (scores + svm.intercept > 0) == (test.y > 0)
+    return Fit(field + svm.intercept, svm.coefficients != 0, correct, trace_ratio(K), svm.converged)
+
+
+@memo(megabytes=2)
+def mix(data: PointSettings, kernels: tuple[Kernel, ...], method: str, C: float) -> tuple[Mix, Array]:
+    """MKL over the kernels, each divided by its mean training diagonal; and those diagonals."""
+    stack = np.array([gram(data, kernel) for kernel in kernels])
+    scales = np.maximum(stack.diagonal(axis1=1, axis2=2).mean(axis=1), 1e-12)
+    stack /= scales[:, None, None]
+    return make_method(method, C, hard=False).learn(stack, make_points(data).train.y), scales
+
+
+def _total(arrays: list[Array]) -> Array:
+    return sum(arrays[1:], arrays[0])

@@ -1,0 +1,129 @@
+"""The training, holdout and test points of some settings, with the user's edits."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from idk.arrays import Array
+from idk.datasets import Moons, Quadrants, Rings, World, flip_labels
+from idk.memo import memo
+from idk.randomness import stream
+from idk.studies.boundaries.settings import PointSettings
+from idk.studies.teacher import draw_teacher
+from idk.text import shorten
+
+DRAWN = {"holdout": 200, "test": 600}
+FEWEST_IN_A_CLASS, FEWEST_TO_SCORE = 2, 10
+_POOL = 250
+"""Training points are drawn in multiples of this, so that most moves of n find their work cached."""
+_SHAPES: dict[str, World] = {"rings": Rings(), "moons": Moons(), "xor": Quadrants()}
+
+
+@dataclass(frozen=True)
+class Pool:
+    """Drawn points before the margin, named by what decides them."""
+
+    data: str
+    seed: int
+    purpose: str
+    size: int
+
+    @property
+    def X(self) -> Array:
+        rng = stream(self.seed, f"{self.purpose} points")
+        return _SHAPES.get(self.data, _SHAPES["xor"]).sample(self.size, rng)  # a teacher's are uniform too
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """The rows `kept` of a pool, followed by any that the user added."""
+
+    pool: Pool
+    kept: Array
+    X: Array
+    y: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    world: World
+    train: Sample
+    holdout: Sample
+    test: Sample
+    ghosts: Array
+    """The training points that the margin removed."""
+    passed: int
+    """How many drawn training points the margin kept."""
+
+    @cached_property
+    def baseline(self) -> float:
+        """The test accuracy of always answering the training points' larger class."""
+        return float(np.mean(self.test.y == (1 if self.train.y.mean() > 0 else -1)))
+
+
+@memo(megabytes=4)
+def make_points(s: PointSettings) -> Points:
+    """Raising n or the margin only adds or removes points."""
+    samples, ghosts = {}, {}
+    for purpose, count in {"train": s.n, **DRAWN}.items():
+        pool = Pool(s.data, s.seed, purpose, DRAWN.get(purpose, -(-count // _POOL) * _POOL))
+        X, y, gap = (part[:count] for part in _labelled(pool, *_rule(s)))
+        y = flip_labels(y.astype(float), s.noise, stream(s.seed, f"{purpose} noise"))
+        kept = np.flatnonzero(gap >= s.margin)
+        samples[purpose], ghosts[purpose] = Sample(pool, kept, X[kept], y[kept]), X[gap < s.margin]
+    train = _edited(samples["train"], s.edits)
+    orange, blue = (int(np.sum(train.y == sign)) for sign in (1, -1))
+    if min(orange, blue) < FEWEST_IN_A_CLASS:
+        raise ValueError(
+            f"Only {orange} orange and {blue} blue of the {s.n} training points are left, and each class needs "
+            f"{FEWEST_IN_A_CLASS}. Lower the margin{', undo some edits' * bool(s.edits)} or raise n."
+        )
+    if min(len(samples[purpose].y) for purpose in DRAWN) < FEWEST_TO_SCORE:
+        raise ValueError(f"A margin of {s.margin:g} leaves too few points to test on. Lower the margin.")
+    world = _world(s.data, s.seed, *_rule(s)[:2])
+    return Points(world, train, samples["holdout"], samples["test"], ghosts["train"], len(samples["train"].y))
+
+
+def parse_point(text: str) -> Array:
+    """Two coordinates in the square."""
+    try:
+        point = np.array([float(part) for part in text.split(",")])
+    except ValueError:
+        point = np.empty(0)
+    if point.shape != (2,) or not (np.abs(point) <= 1).all():
+        raise ValueError(f"“{shorten(text)}” is not a point. Give two numbers from -1 to 1, such as 0.5,0.2.")
+    return point
+
+
+def _rule(s: PointSettings) -> tuple[tuple[int, ...], bool, str]:
+    return (s.teacher, s.bias, s.gap) if s.data == "teacher" else ((), False, "boundary")
+
+
+def _world(data: str, seed: int, widths: tuple[int, ...], bias: bool) -> World:
+    return draw_teacher(widths, seed, bias) if data == "teacher" else _SHAPES[data]
+
+
+@memo(megabytes=6)
+def _labelled(pool: Pool, widths: tuple[int, ...], bias: bool, gap: str) -> tuple[Array, Array, Array]:
+    world, X = _world(pool.data, pool.seed, widths, bias), pool.X
+    return X, world.labels(X), world.gap(X, gap)
+
+
+def _edited(sample: Sample, edits: str) -> Sample:
+    y, stays = sample.y.copy(), np.ones(len(sample.y), dtype=bool)
+    added, labels = [], []
+    for edit in edits.split():
+        if edit[0] in "ob":
+            added.append(parse_point(edit[1:]))
+            labels.append(1.0 if edit[0] == "o" else -1.0)
+        elif re.fullmatch(r"f\d{1,6}", edit):
+            y[sample.kept == int(edit[1:])] *= -1
+        elif re.fullmatch(r"r\d{1,6}", edit):
+            stays[sample.kept == int(edit[1:])] = False
+        else:
+            raise ValueError(f"“{shorten(edit)}” is not an edit. Correct or clear the edited points.")
+    return Sample(
+        sample.pool, sample.kept[stays], np.vstack([sample.X[stays], *added]), np.append(y[stays], labels)
+    )
