@@ -1,4 +1,4 @@
-"""Reading under a memory cap: `python -m benchmarks.reading` (Linux).
+"""Reading under a memory cap: `python -m benchmarks reading` (Linux).
 
 Each file is read in a process of its own with 2 GB of address space. Files past a limit must be refused
 within seconds, files at the limits must be read, and the time must grow in step with the rows.
@@ -7,20 +7,20 @@ within seconds, files at the limits must be read, and the time must grow in step
 import gzip
 import io
 import json
-import os
 import resource
 import subprocess
 import sys
 import tempfile
 import time
 import zipfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from openpyxl import Workbook
 
+from benchmarks.rows import ROOT, Options, Row
 from idk.tables import MAX_BITS, MAX_BYTES, MAX_ROWS, TableError, read_table
 
 CAP = 2 * 2**30
@@ -110,8 +110,8 @@ def read_capped(content: bytes) -> dict[str, Any]:
         path = Path(folder) / "table"
         path.write_bytes(content)
         run = subprocess.run(
-            [sys.executable, __file__, str(path)],
-            env=os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"},
+            [sys.executable, "-m", "benchmarks.reading", str(path)],
+            cwd=ROOT,
             stdout=subprocess.PIPE,
             check=True,
         )
@@ -130,24 +130,20 @@ def _read_here(path: str) -> None:
     print(json.dumps({"outcome": outcome, "seconds": seconds, "megabytes": peak}))
 
 
-def main() -> None:
-    """Print every measurement in processor seconds, and fail if a file has the wrong outcome."""
-    wrong = []
+def rows(options: Options) -> Iterator[Row]:
+    """Each file's outcome, time and peak memory, and how the time grows with the rows."""
     for cases, expected in ((PAST, "limit"), (WITHIN, "read as")):
         for name, make in cases.items():
             result = read_capped(make())
-            print("{:<38}{seconds:6.2f} s {megabytes:5} MB  {outcome}".format(name, **result), flush=True)
-            if expected not in result["outcome"]:
-                wrong.append(name)
+            note = "{outcome}; peak {megabytes:,} MB".format(**result)
+            fault = "" if expected in result["outcome"] else "wrong outcome"
+            yield Row(f"Reading: {name}", ours=result["seconds"], note=note, fault=fault)
     for name, grow in GROWING.items():
-        few, many = (read_capped(grow(rows))["seconds"] for rows in (MAX_ROWS // 10, MAX_ROWS))
-        print(f"{name}: 10,000 rows in {few:.2f} s, 100,000 in {many:.2f} s: {many / few:.1f} times as long")
-    if wrong:
-        sys.exit(f"Wrong outcome: {'; '.join(wrong)}")
+        few, many = (read_capped(grow(count))["seconds"] for count in (MAX_ROWS // 10, MAX_ROWS))
+        yield Row(f"Reading: 100,000 rows, {name}", "10,000 rows", ours=many, peer=few)
 
 
 if __name__ == "__main__":
-    if sys.argv[1:]:
-        _read_here(sys.argv[1])
-    else:
-        main()
+    if len(sys.argv) != 2:
+        sys.exit("Run this group with: python -m benchmarks reading")
+    _read_here(sys.argv[1])
