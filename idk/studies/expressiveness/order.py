@@ -1,0 +1,128 @@
+"""Is each rung more general than the next? A search for a counter-example among many small data sets."""
+
+from dataclasses import dataclass
+from itertools import pairwise, product
+
+import numpy as np
+import pandas as pd
+
+from idk.arrays import Array
+from idk.memo import memo
+from idk.randomness import stream
+from idk.spectral import center, trace_ratio
+from idk.studies.expressiveness.grams import steps
+from idk.studies.expressiveness.settings import ExpressivenessSettings, rungs_of
+from idk.studies.families import Ladder
+
+TRIALS = 200
+MOST_ROWS = 6
+_FIRST = [(1, 0), (0, 2)]
+_POINTS = np.array(_FIRST + [p for p in product(range(-3, 4), repeat=2) if any(p) and p not in _FIRST], float)
+"""Points with small whole coordinates. The first two, of unlike lengths, are always tried."""
+_BITS = np.array(list(product((0.0, 1.0), repeat=6)))[1:]
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """One data set, with the Gram matrices and spectral ratios of two neighbouring rungs."""
+
+    X: Array
+    labels: tuple[str, ...]
+    matrices: list[Array]
+    ratios: Array
+
+    @property
+    def rows(self) -> list[str]:
+        """Each row as text."""
+        if self.X.shape[1] > 2:
+            return ["".join(f"{bit:.0f}" for bit in row) for row in self.X]
+        return [f"({x:g}, {y:g})".replace("-", "−") for x, y in self.X]
+
+
+@dataclass(frozen=True, eq=False)
+class Order:
+    """`moves` has a row for each data set and a column for each step: +1 for a rise, −1 for a fall.
+
+    `example` is the smallest counter-example; if there is none, a close call on three rows.
+    """
+
+    settings: ExpressivenessSettings
+    ladder: Ladder
+    moves: Array
+    example: Example
+
+    @property
+    def refuted(self) -> bool:
+        """Whether the ratio falls on some data set."""
+        return bool((self.moves < 0).any())
+
+    @property
+    def caption(self) -> str:
+        if not self.refuted:
+            return (
+                f"On none of {TRIALS} small data sets does the spectral ratio fall from one rung to the next. "
+                "That is evidence that each rung is more general than the next, but not a proof."
+            )
+        found, (before, after) = self.example, distinct_texts(self.example.ratios)
+        reverse = "" if (self.moves > 0).any() else " It never rises, so the reverse order survives."
+        return (
+            f"The order breaks: on {(self.moves < 0).any(axis=1).sum()} of {TRIALS} small data sets the spectral "
+            f"ratio falls at some step. On the {len(found.X)} rows shown it falls from {before} to {after}, "
+            f"and one such data set is enough.{reverse}"
+        )
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        rows = "rows of six bits" if self.ladder.kind == "Conjunctive" else "points with whole coordinates"
+        notes = (
+            f"The order is a claim about every data set, so this view draws its own: 2 to {MOST_ROWS} {rows}.",
+        )
+        even = ("Normalising has no effect on this family, because k(x,x) is the same for every row.",)
+        return notes + even * (self.settings.family not in ("polynomial", "conjunctive"))
+
+    def numbers(self) -> pd.DataFrame:
+        return pd.DataFrame(
+            {
+                self.ladder.axis: [f"{low} → {high}" for low, high in pairwise(self.ladder.kernels)],
+                "rises": (self.moves > 0).sum(axis=0),
+                "stays": (self.moves == 0).sum(axis=0),
+                "falls": (self.moves < 0).sum(axis=0),
+            }
+        )
+
+
+def distinct_texts(ratios: Array) -> list[str]:
+    """Two ratios with enough decimals to tell them apart, if they differ."""
+    places = next((n for n in range(3, 10) if f"{ratios[0]:.{n}f}" != f"{ratios[1]:.{n}f}"), 3)
+    return [f"{ratio:.{places}f}" for ratio in ratios]
+
+
+def search_order(s: ExpressivenessSettings) -> Order:
+    """Search for a data set on which the spectral ratio falls."""
+    return Order(s, *_search(s.family, s.normalised, s.centred, s.seed))
+
+
+@memo(megabytes=2)
+def _search(family: str, normalised: bool, centred: bool, seed: int) -> tuple[Ladder, Array, Example]:
+    pool, rng = _BITS if family == "conjunctive" else _POINTS, stream(seed, "small data sets")
+    ladder = rungs_of(family, normalised, pool)
+    stack = np.array([kernel(pool) for kernel in ladder.kernels.values()])
+    sizes = np.sort(rng.integers(2, MOST_ROWS + 1, TRIALS - 1))
+    sets = [np.arange(2), *(rng.permutation(len(pool))[:size] for size in sizes)]
+
+    def matrices(rows: Array) -> list[Array]:
+        return [center(K) if centred else K for K in stack[:, rows[:, None], rows]]
+
+    ratios = np.array([[trace_ratio(K) for K in matrices(rows)] for rows in sets])
+    moves, change = steps(ratios), np.diff(ratios)
+    if (moves < 0).any():
+        # A fall that three decimals show is preferred to one that they hide.
+        trial, step = np.argwhere((change < -0.001) if change.min() < -0.001 else moves < 0)[0]
+    else:
+        small = np.array([len(rows) == 3 for rows in sets])[:, None]
+        trial, step = np.unravel_index(
+            np.where(small & (change > 0.001), change, np.inf).argmin(), change.shape
+        )
+    pair = slice(step, step + 2)
+    labels = tuple(ladder.kernels)[pair]
+    return ladder, moves, Example(pool[sets[trial]], labels, matrices(sets[trial])[pair], ratios[trial, pair])

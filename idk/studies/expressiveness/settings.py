@@ -1,0 +1,49 @@
+"""The settings of the expressiveness page."""
+
+from dataclasses import dataclass, replace
+
+from idk.arrays import Array
+from idk.settings import choice, flag, integer, real
+from idk.studies.expressiveness.inputs import InputSettings
+from idk.studies.families import FAMILIES, IDENTITY, Ladder, ladder
+
+VIEWS = {
+    "ladder": "Ladder",
+    "accuracy": "Eigenvalues and accuracy",
+    "order": "Test the order",
+    "shatter": "Shatter a subset",
+    "extremes": "Constant to identity",
+}
+
+
+@dataclass(frozen=True)
+class ExpressivenessSettings(InputSettings):
+    view: str = choice("ladder", VIEWS, "View", "Which picture is shown.")
+    family: str = choice("rbf", FAMILIES, "Family", "Kernels that differ in one parameter: a ladder's rungs.")
+    normalised: bool = flag(True, "Normalise", "Divide by √(k(x,x) k(z,z)), so that the diagonal is 1.")
+    centred: bool = flag(False, "Centre", "Subtract the rows' mean in feature space, after any normalising.")
+    subset: int = integer(
+        4, 2, 6, "Points to label", "The size of the subset. It has 2 to this power labellings."
+    )
+    rung: int = integer(1, 1, 10, "Rung", "The kernel whose labellings are drawn, counted from the left.")
+    size: int = integer(16, 4, 40, "Matrix size, L", "The number of rows and of columns.", step=4)
+    blend: float = real(
+        0.5, 0, 1, "Identity's share, t", "The blend is (1 − t) · constant + t · identity.", 0.05
+    )
+    factor: float = real(10, 0.01, 100, "Factor, α", "Multiplies the whole blend, or one entry.", log=True)
+
+    @property
+    def uses_bits(self) -> bool:
+        return self.inputs == "bits" or self.family == "conjunctive"
+
+
+def rungs_of(family: str, normalised: bool, X: Array) -> Ladder:
+    """The family's kernels for the rows `X`. Unnormalised, the identity rung is all zeros and is left out."""
+    found = ladder(family, X)
+    if normalised:
+        short = {name.split()[0]: kernel.normalized() for name, kernel in found.kernels.items()}
+        return replace(found, kernels=short)
+    kernels = {name: kernel for name, kernel in found.kernels.items() if name != IDENTITY}
+    if not kernels:
+        raise ValueError("These rows hold no ones, so no conjunction is true. Switch negated columns on.")
+    return replace(found, kernels=kernels, notes=())

@@ -1,0 +1,98 @@
+"""A kernel's Maclaurin coefficients, and how its truncated series closes in on it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from idk.arrays import Array
+from idk.studies.series.settings import NAMES, SeriesSettings
+
+DOTS = np.sin(np.linspace(-np.pi / 2, np.pi / 2, 121))
+"""The dot products at which curves are drawn: even in the angle, since deep kernels are steep at ±1."""
+
+
+@dataclass(frozen=True, eq=False)
+class Expansion:
+    """The coefficients a_0 … a_order, and `total`, the sum of the whole series, which is k(x, x)."""
+
+    name: str
+    title: str
+    coefficients: Array
+    total: float
+
+    @property
+    def missing(self) -> Array:
+        """The share of k(x, x) that a cut after each degree leaves out: its largest error, met at x = z."""
+        left = 1 - self.coefficients.cumsum() / self.total
+        return np.where(left > 1e-12, left, 0.0)
+
+
+def expand(s: SeriesSettings, key: str) -> Expansion:
+    """The expansion of the kernel with this key."""
+    kernel = s.build(key)
+    return Expansion(NAMES[key], s.describe(key), kernel.maclaurin(s.order), kernel.on_unit_vectors(1)[0])
+
+
+def compared(s: SeriesSettings) -> list[str]:
+    """The chosen kernel's key, and then RBF's and the IDK's."""
+    return list(dict.fromkeys([s.kernel, "rbf", "idk"]))
+
+
+def width_note(s: SeriesSettings) -> tuple[str, ...]:
+    """What to know about the IDK's widths, where it is the chosen kernel."""
+    return ("The IDK's last width has no effect: with a linear readout it cancels.",) * (s.kernel == "idk")
+
+
+def percent(share: float) -> str:
+    """A share in words that never round a remainder away."""
+    return (
+        f"{100 * share:.2g}%"
+        if 1e-6 <= share < 0.1
+        else "under 0.0001%"
+        if 0 < share < 1e-6
+        else f"{share:.0%}"
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Truncation:
+    """`curve` is the first expansion's kernel at `DOTS`, and row s of `partial_sums` its series cut after s."""
+
+    settings: SeriesSettings
+    expansions: list[Expansion]
+    curve: Array
+    partial_sums: Array
+
+    @property
+    def caption(self) -> str:
+        chosen, *others = self.expansions
+        start = f"Cut after degree {self.settings.order}, the series of {chosen.title}"
+        rest = " and ".join(f"{other.name} misses {percent(other.missing[-1])}" for other in others)
+        if not chosen.missing[-1]:
+            return f"{start} matches the kernel to twelve digits. At the same cut {rest}."
+        return (
+            f"{start} misses {percent(chosen.missing[-1])} of k(x,x) at x·z = 1, and nowhere more. "
+            f"At the same cut {rest}."
+        )
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        cusp = ("IDK and CS0 have a cusp at x·z = 1, which a polynomial approaches only slowly.",)
+        return cusp * (self.settings.kernel in ("idk", "cs0")) + width_note(self.settings)
+
+    def numbers(self) -> pd.DataFrame:
+        columns = {"degree": np.arange(self.settings.order + 1)}
+        for each in self.expansions:
+            columns |= {
+                f"{each.name} coefficient": each.coefficients,
+                f"{each.name} share missed": each.missing,
+            }
+        return pd.DataFrame(columns)
+
+
+def truncate(s: SeriesSettings) -> Truncation:
+    """The chosen kernel beside its partial sums."""
+    expansions = [expand(s, key) for key in compared(s)]
+    terms = expansions[0].coefficients[:, None] * DOTS ** np.arange(s.order + 1)[:, None]
+    return Truncation(s, expansions, s.build(s.kernel).on_unit_vectors(DOTS), terms.cumsum(axis=0))

@@ -1,0 +1,139 @@
+"""The coefficients that MKL learns from data, beside those of given kernels."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from idk.arrays import Array
+from idk.kernels import HomogeneousPolynomial
+from idk.kernels.angles import directions
+from idk.memo import memo
+from idk.mkl import MKL
+from idk.mkl.mix import shares
+from idk.progress import track
+from idk.studies.bits import Halves
+from idk.studies.expressiveness.inputs import (
+    InputSettings,
+    Score,
+    fit_and_score,
+    load_inputs,
+    unused_file_note,
+)
+from idk.studies.methods import METHODS, RIDGE_REMEDY, make_method
+from idk.studies.series.expansion import Expansion, compared, expand, width_note
+from idk.studies.series.settings import SeriesSettings
+from idk.studies.upload import Upload
+from idk.text import listing
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """The shares of degrees 1 … order, as learned on the training half and, `again`, on the other."""
+
+    weights: Array
+    again: Array
+    score: Score
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Learned:
+    """`expansions` and `scores` start with the chosen kernel. Each score is of the whole kernel, uncut."""
+
+    settings: SeriesSettings
+    title: str
+    expansions: list[Expansion]
+    scores: list[Score]
+    fit: Fit
+    baseline: float
+    notes: tuple[str, ...]
+
+    @property
+    def given(self) -> list[Array]:
+        """Each expansion's coefficients from degree 1, as shares of their sum."""
+        return [shares(each.coefficients[1:]) for each in self.expansions]
+
+    @property
+    def caption(self) -> str:
+        s, chosen = self.settings, self.expansions[0]
+        weights = self.fit.weights
+        learned = (
+            "weighs every degree alike"
+            if np.ptp(weights) < 1e-9
+            else f"gives most, {weights.max():.0%}, to {_tallest(weights, 1)}"
+        )
+        rivals = listing(f"{e.name} {score}" for e, score in zip(self.expansions, self.scores, strict=True))
+        return (
+            f"Of the bars shown, {chosen.title} is tallest at {_tallest(chosen.coefficients, 0)}. "
+            f"On {self.title}, {METHODS[s.method]} {learned}. Its test accuracy is {self.fit.score} "
+            f"(one standard error), beside {rivals}; the larger class scores {self.baseline:.0%}."
+        )
+
+    def numbers(self) -> pd.DataFrame:
+        degrees = [f"degree {s}" for s in range(self.settings.order + 1)]
+        rows = [
+            (f"{each.name} coefficients", score.test, score.error, *each.coefficients)
+            for each, score in zip(self.expansions, self.scores, strict=True)
+        ]
+        rows += [
+            ("Learned shares", self.fit.score.test, self.fit.score.error, None, *self.fit.weights),
+            ("Learned on the other half", None, None, None, *self.fit.again),
+            ("Larger class", self.baseline),
+        ]
+        return pd.DataFrame(rows, columns=["series", "test accuracy", "standard error", *degrees])
+
+
+def learn(s: SeriesSettings, upload: Upload | None = None) -> Learned:
+    """Learn a dot-product kernel on the rows scaled to unit length, and score the given kernels there too."""
+    data = _unit_halves(s, upload)
+    if s.uses_bits and s.source == "file":
+        fit = _fit(data, s.method, s.order, s.C)
+    else:
+        fit = _fit_generated(s.part(InputSettings), s.method, s.order)
+    scores = [
+        fit_and_score(make_method("average", s.C, hard=False), [kernel], [kernel(data.X)], data)
+        for kernel in track([s.build(key) for key in compared(s)], "Scoring the given kernels")
+    ]
+    notes = ("Rows are scaled to unit length. Degree 0 cannot be learned: the SVM's intercept absorbs it.",)
+    stopped = ("An SVM stopped before converging. A lower C helps.",) * (not all(x.converged for x in scores))
+    notes_all = notes + data.notes + fit.notes + stopped + width_note(s) + unused_file_note(s)
+    return Learned(
+        s, data.title, [expand(s, key) for key in compared(s)], scores, fit, data.baseline, notes_all
+    )
+
+
+def _unit_halves(s: InputSettings, upload: Upload | None = None) -> Halves:
+    data = load_inputs(s, upload)
+    return replace(data, X=directions(data.X)[0], X_test=directions(data.X_test)[0])
+
+
+def _fit(data: Halves, method: str, order: int, C: float) -> Fit:
+    kernels = [HomogeneousPolynomial(degree).normalized() for degree in range(1, order + 1)]
+    model, other = (make_method(method, C, hard=False) for _ in range(2))
+    score = fit_and_score(model, kernels, [kernel(data.X) for kernel in kernels], data)
+    other.fit_matrices([kernel(data.X_test) for kernel in kernels], data.y_test)
+    notes = []
+    if (classes := len(model.classes_)) > 2:
+        notes.append(
+            f"Each of the {classes} classes is fitted against the rest; the bars average their shares."
+        )
+    if np.any(model.ridge_):
+        notes.append(f"The classes overlap, so {RIDGE_REMEDY}.")
+    if not (model.converged_ and other.converged_):
+        notes.append(f"{METHODS[method]} stopped before converging. Lower C or the highest degree.")
+    return Fit(_mean_shares(model), _mean_shares(other), score, tuple(notes))
+
+
+@memo(megabytes=1)
+def _fit_generated(s: InputSettings, method: str, order: int) -> Fit:
+    return _fit(_unit_halves(s), method, order, s.C)
+
+
+def _mean_shares(model: MKL) -> Array:
+    return shares(np.mean([shares(weights) for weights in np.atleast_2d(model.weights_)], axis=0))
+
+
+def _tallest(values: Array, first: int) -> str:
+    degrees = np.flatnonzero(values >= values.max() * (1 - 1e-9)) + first
+    return f"degree{'s' * (len(degrees) > 1)} {listing(degrees)}"
