@@ -1,0 +1,1 @@
+"""What a class needs beyond the figures: the list of pages, links, lessons and hand-ins."""

@@ -1,0 +1,66 @@
+"""The pages that show a figure. Each has a study, a drawing and formulas under its own name."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from importlib import import_module
+from importlib.resources import files
+
+from idk.figures.canvas import Figure
+from idk.settings import Settings
+from idk.studies.result import Result
+from idk.studies.upload import Upload
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """`idk.studies.<page>` has `run` and the settings class `record`; `idk.figures.<page>` has `draw`."""
+
+    page: str
+    title: str
+    question: str
+    record: str
+    takes_file: bool = False
+
+    @cached_property
+    def settings(self) -> type[Settings]:
+        """The class of the page's settings."""
+        return getattr(import_module(f"idk.studies.{self.page}"), self.record)
+
+    @property
+    def formulas(self) -> str:
+        """The page's formulas, in Markdown."""
+        return (files("idk.course") / "formulas" / f"{self.page}.md").read_text(encoding="utf-8")
+
+    def reads_file(self, settings: Settings) -> bool:
+        """Whether these settings ask for the user's own file."""
+        return self.takes_file and getattr(settings, "source", "") == "file"
+
+    def run(self, settings: Settings, upload: Upload | None = None) -> Result:
+        """The page's result."""
+        study = import_module(f"idk.studies.{self.page}")
+        return study.run(settings, upload) if self.reads_file(settings) else study.run(settings)
+
+    def draw(self, result: Result) -> Figure:
+        """The page's figure."""
+        return import_module(f"idk.figures.{self.page}").draw(result)
+
+
+EXHIBITS = {
+    exhibit.page: exhibit
+    for exhibit in (
+        Exhibit("kernel", "Kernel", "What does a random network say about two points?", "KernelSettings"),
+        Exhibit("boundaries", "Boundaries", "Which kernel learns a network's data?", "BoundariesSettings"),
+        Exhibit("bounds", "Bounds", "How many samples does the theory ask for?", "BoundsSettings"),
+        Exhibit(
+            "expressiveness",
+            "Expressiveness",
+            "Which kernel is more general?",
+            "ExpressivenessSettings",
+            takes_file=True,
+        ),
+        Exhibit("series", "Series", "What is a kernel made of?", "SeriesSettings", takes_file=True),
+        Exhibit("mkl", "MKL", "Which kernels does the data pick?", "MklSettings", takes_file=True),
+        Exhibit("data", "Your data", "What works on my data?", "DataSettings", takes_file=True),
+        Exhibit("experiments", "Experiments", "Do the published results hold?", "ExperimentsSettings"),
+    )
+}

@@ -1,0 +1,92 @@
+"""A link: a page, every one of its settings, and how it is presented."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+from idk.course.exhibits import EXHIBITS
+from idk.course.lesson import Lesson, Step, lessons
+from idk.settings import Settings
+from idk.settings.fields import Flag
+from idk.text import listing, shorten
+
+PRESENTATION = ("hide", "lock", "projector", "lesson", "step")
+"""The parameters that every page takes. No setting may have one of these names."""
+_PROJECTOR = Flag("projector", "")
+
+
+@dataclass(frozen=True)
+class Position:
+    """A step of a lesson, counted from 1."""
+
+    lesson: Lesson
+    number: int
+
+    @property
+    def step(self) -> Step:
+        return self.lesson.steps[self.number - 1]
+
+    def query(self) -> dict[str, str]:
+        """The shortest query that opens this step."""
+        return {"lesson": self.lesson.name, "step": str(self.number)}
+
+
+@dataclass(frozen=True)
+class Link:
+    page: str
+    settings: Settings
+    hide: tuple[str, ...] = ()
+    lock: tuple[str, ...] = ()
+    projector: bool = False
+    position: Position | None = None
+
+    def query(self) -> dict[str, str]:
+        """Every setting, defaults too, so that a later change of a default cannot change the picture."""
+        extras = {
+            "hide": ",".join(self.hide),
+            "lock": ",".join(self.lock),
+            "projector": "true" * self.projector,
+        }
+        lesson = self.position.query() if self.position else {}
+        return lesson | self.settings.to_text() | {name: value for name, value in extras.items() if value}
+
+    def __str__(self) -> str:
+        """The link from the app's root."""
+        return f"{self.page}?{urlencode(self.query(), safe=',')}"
+
+
+def read_link(page: str, query: Mapping[str, str], own_seed: int = 0) -> tuple[Link, list[str]]:
+    """The link that a query describes, and a notice for each part that is not used.
+
+    What it leaves out comes from its lesson's step, or else is the default. `own_seed` serves a
+    lesson in which each visitor has their own.
+    """
+    record = EXHIBITS[page].settings
+    position, notices = _position(page, query)
+    base = position.step.settings.to_text() if position else {}
+    if position and position.lesson.own_seed:
+        base["seed"] = str(own_seed)
+    settings, bad_values = record.from_text({**base, **query})
+    notices += bad_values
+    hide, lock = ([name for name in query.get(key, "").split(",") if name] for key in ("hide", "lock"))
+    named = [*(name for name in query if name not in PRESENTATION), *hide, *lock]
+    if unknown := [f"“{shorten(name, 20)}”" for name in named if name not in record.kinds()]:
+        notices.append(f"This page has no setting {listing(unknown[:5], 'or')}, so that part is ignored.")
+    try:
+        projector = _PROJECTOR.read(query.get("projector", "false"))
+    except ValueError as error:
+        projector, notices = False, [*notices, str(error)]
+    hidden, locked = (tuple(name for name in record.kinds() if name in names) for names in (hide, lock))
+    return Link(page, settings, hidden, locked, projector, position), notices
+
+
+def _position(page: str, query: Mapping[str, str]) -> tuple[Position | None, list[str]]:
+    if "lesson" not in query:
+        return None, []
+    name, number = query["lesson"], query.get("step", "1")
+    if name not in lessons():
+        return None, [f"This server has no lesson “{shorten(name)}”. It has {listing(lessons())}."]
+    pages = {str(n): step.page for n, step in enumerate(lessons()[name].steps, start=1)}
+    if pages.get(number) != page:
+        return None, [f"The lesson “{name}” has no step {shorten(number, 10)} on this page."]
+    return Position(lessons()[name], int(number)), []

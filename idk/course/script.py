@@ -1,0 +1,37 @@
+"""A short program that makes a page's numbers and figure."""
+
+from idk.course.exhibits import Exhibit
+from idk.settings import Settings
+from idk.studies.upload import Upload
+
+_SCRIPT = '''"""The numbers and the figure of idk-lab's page "{title}"."""
+
+from idk.figures.{page} import draw
+from idk.studies.{page} import {record}, run
+{imports}
+settings = {record}(
+{fields}
+)
+{upload}result = run({arguments})
+
+print(result.caption)
+print(result.numbers().to_string(index=False))
+result.numbers().to_csv("{page}-numbers.csv", index=False)
+draw(result).to_plotly().write_html("{page}-figure.html")
+'''
+
+
+def script(exhibit: Exhibit, settings: Settings, upload: Upload | None = None) -> str:
+    """The program's text. It reads an uploaded file from the folder that it runs in."""
+    parts = {"imports": "", "upload": "", "arguments": "settings"}
+    if upload is not None and exhibit.reads_file(settings):
+        choices = "".join(f", {name}={value!r}" for name, value in upload.choices.items())
+        parts = {
+            "imports": "from idk.studies.upload import Upload\n",
+            "upload": f"upload = Upload.open({upload.name!r}{choices})\n",
+            "arguments": "settings, upload",
+        }
+    fields = "\n".join(f"    {name}={getattr(settings, name)!r}," for name in settings.kinds())
+    return _SCRIPT.format(
+        title=exhibit.title, page=exhibit.page, record=exhibit.record, fields=fields, **parts
+    )

@@ -1,0 +1,40 @@
+// Buttons that need no server.
+const actions = {
+  async copy({ link, remark }) {
+    const address = new URL(link, location).href;
+    try {
+      await navigator.clipboard.writeText(address);
+    } catch {
+      // A server that is reached over plain HTTP gets no clipboard interface.
+      const field = document.body.appendChild(document.createElement("textarea"));
+      field.value = address;
+      field.select();
+      const copied = document.execCommand("copy");
+      field.remove();
+      if (!copied) return prompt("Copy this link:", address) && "";
+    }
+    return `Copied. ${remark}`;
+  },
+
+  async picture({ name }) {
+    const plot = document.querySelector(".idk-plot");
+    const paper_bgcolor = getComputedStyle(document.querySelector(".stApp")).backgroundColor;
+    const { width, height } = plot.layout;
+    const figure = { data: plot.data, layout: { ...plot.layout, paper_bgcolor } };
+    await Plotly.downloadImage(figure, { format: "png", filename: name, width, height, scale: 2 });
+    return "";
+  },
+};
+
+export default function ({ parentElement, data }) {
+  if (!parentElement.querySelector("button")) {
+    parentElement.insertAdjacentHTML("beforeend", '<div class="idk-button"><button></button><p role="status"></p></div>');
+  }
+  const [button, status] = parentElement.querySelector(".idk-button").children;
+  button.textContent = data.label;
+  button.onclick = async () => {
+    status.textContent = await actions[data.action](data);
+    button.focus();
+    setTimeout(() => (status.textContent = ""), 5000);
+  };
+}

@@ -1,0 +1,93 @@
+// One Plotly figure, updated in place. `layout.meta.planes` lists the panels that answer hover and click.
+const ROOM_BELOW_REM = 5.6; // for the caption and a note
+const LEAST_HEIGHT = 340;
+
+function plotly(source) {
+  return (window.idkPlotly ??= new Promise((resolve, reject) => {
+    const script = Object.assign(document.createElement("script"), { src: source, onload: resolve });
+    script.onerror = () => reject(delete window.idkPlotly);
+    document.head.append(script);
+  }));
+}
+
+function measure({ box, data }) {
+  const width = box.clientWidth;
+  const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
+  const top = box.getBoundingClientRect().top + (box.closest("section")?.scrollTop ?? 0);
+  const room = Math.min(innerHeight - top - ROOM_BELOW_REM * rem, 0.7 * width);
+  const height = Math.round(data.height ?? Math.max(room, LEAST_HEIGHT));
+  const font = Math.round(Math.min(Math.max(Math.min(width / 70, height / 28), 11), 20) * (data.projector ? 1.2 : 1));
+  const { color, backgroundColor } = getComputedStyle(document.querySelector(".stApp"));
+  return { width, height, font, color, backgroundColor };
+}
+
+async function draw(view) {
+  await plotly(view.data.script);
+  const { box, plot, data } = view;
+  if (!box.clientWidth) return;
+  const look = measure(view);
+  const spec = data.spec ?? view.spec;
+  box.style.height = `${look.height}px`;
+  plot.style.opacity = data.spec ? 1 : 0.2;
+  plot.setAttribute("aria-label", data.alt);
+  if (!spec || (spec === view.spec && JSON.stringify(look) === view.look)) return;
+  Object.assign(view, { spec, look: JSON.stringify(look) });
+
+  const { data: traces, layout } = JSON.parse(spec.replaceAll(`"${data.ink}"`, `"${look.color}"`));
+  for (const side of "lrtb") layout.margin[side] *= look.font / 14;
+  Object.assign(layout, { width: look.width, height: look.height });
+  layout.font = { ...layout.font, size: look.font, family: getComputedStyle(box).fontFamily };
+  layout.hoverlabel = { bgcolor: look.backgroundColor, font: { color: look.color, size: look.font } };
+  for (const axis of Object.keys(layout).filter((key) => /^[xy]axis/.test(key))) {
+    if (layout[axis].title) layout[axis].title.font ??= { size: look.font };
+  }
+  await Plotly.react(plot, traces, layout, { displayModeBar: false, showTips: false });
+  box.dataset.paints = ++view.paints;
+}
+
+// The plane under the pointer, with the pointer's coordinates in it.
+function locate({ plot }, event) {
+  const corner = plot.getBoundingClientRect();
+  for (const plane of plot.layout?.meta?.planes ?? []) {
+    const [x, y] = [plane.x, plane.y].map((id) => plot._fullLayout[`${id[0]}axis${id.slice(1)}`]);
+    const at = [x.p2d(event.clientX - corner.left - x._offset), y.p2d(event.clientY - corner.top - y._offset)];
+    if (at.every((value) => Math.abs(value) <= 1)) return { plane, at };
+  }
+}
+
+function hover(view, event) {
+  const found = locate(view, event);
+  view.tip.hidden = !found;
+  if (!found) return;
+  const { plane, at } = found;
+  const [column, row] = at.map((value) => Math.round(((value + 1) / 2) * (plane.columns - 1)));
+  const signedByte = (atob(plane.cells).charCodeAt(row * plane.columns + column) << 24) >> 24;
+  const value = Math.sinh(signedByte * plane.step).toPrecision(2);
+  view.tip.textContent = `${plane.meaning} ${Number(value)} at (${at.map((v) => v.toFixed(2)).join(", ")})`;
+  const corner = view.box.getBoundingClientRect();
+  view.tip.style.translate = `${event.clientX - corner.left + 14}px ${event.clientY - corner.top + 14}px`;
+}
+
+function create(parent) {
+  const box = parent.appendChild(document.createElement("div"));
+  box.className = "idk-figure";
+  box.innerHTML = '<div class="idk-plot" role="img"></div><div class="idk-tip" hidden></div>';
+  const view = { box, plot: box.firstChild, tip: box.lastChild, paints: 0 };
+  box.onpointermove = (event) => hover(view, event);
+  box.onpointerleave = () => (view.tip.hidden = true);
+  box.onpointerdown = (event) => (view.pressed = event.button === 0 && locate(view, event));
+  box.onpointerup = () => view.pressed && view.click(view.pressed.at);
+  // The window, the sidebar, the text above and the theme all change without a word to this script.
+  const watch = setInterval(() => {
+    if (box.isConnected) return draw(view);
+    clearInterval(watch);
+    window.Plotly?.purge(view.plot);
+  }, 300);
+  return view;
+}
+
+export default function ({ parentElement, data, setTriggerValue }) {
+  const view = (parentElement.idk ??= create(parentElement));
+  Object.assign(view, { data, click: (at) => setTriggerValue("click", at) });
+  draw(view);
+}

@@ -1,0 +1,74 @@
+"""A control for each kind of field. Each shows the visitor's value, and writes a change back."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from idk.settings.fields import Architectures, Choice, Flag, Kind, Number, Widths
+from idk.text import as_markdown
+from idk.ui.components import slider
+from idk.ui.visit import visit
+
+MOST_STOPS = 500
+"""A number with more values than this is typed, not dragged."""
+
+
+def control(name: str, kind: Kind, value: Any, live: bool = False, disabled: bool = False) -> None:
+    """Draw the control of one field."""
+    state, key = visit(), f"{visit().page}-{name}"
+    change = partial(state.change, name, kind)
+    common: dict[str, Any] = {"help": kind.help, "disabled": disabled}
+    match kind:
+        case Number() if kind.log or kind.high - kind.low <= MOST_STOPS * kind.step:
+            slider(key, kind.label, kind.help, kind.stops(), value, change, live, disabled)
+        case Number():
+            st.number_input(kind.label, kind.low, kind.high, **common, **bound(key, value, change))
+        case Flag():
+            st.toggle(kind.label, **common, **bound(key, value, change))
+        case Choice():
+            labels = dict(kind.options)
+            common |= {"format_func": labels.__getitem__, "filter_mode": None}
+            st.selectbox(kind.label, labels, **common, **bound(key, value, change))
+        case _:
+            typed = st.session_state.get(key) if name in state.mistakes else None
+            st.text_input(
+                kind.label, **common, **bound(key, kind.write(value) if typed is None else typed, change)
+            )
+    if live and isinstance(kind, Widths) and not isinstance(kind, Architectures):
+        slider(
+            f"{key}-first",
+            "First layer's width",
+            "The first of the widths above.",
+            range(1, kind.widest + 1)
+            if kind.widest <= 128
+            else [2**i for i in range(kind.widest.bit_length())],
+            value[0],
+            lambda width: change((width, *value[1:])),
+            live,
+            disabled,
+        )
+    if name in state.mistakes:
+        st.error(as_markdown(state.mistakes[name]))
+
+
+def tabs(name: str, kind: Choice, value: str, disabled: bool = False) -> None:
+    """A choice as a row of buttons."""
+    labels = dict(kind.options)
+    st.segmented_control(
+        kind.label,
+        labels,
+        format_func=labels.__getitem__,
+        required=True,
+        disabled=disabled,
+        label_visibility="collapsed",
+        **bound(f"{visit().page}-{name}", value, partial(visit().change, name, kind)),
+    )
+
+
+def bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
+    """The arguments that make a widget show `value` and report a change. Streamlit's own state does not last."""
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}

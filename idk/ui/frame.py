@@ -1,0 +1,81 @@
+"""What surrounds every page: its style, the links to the others, and the receipt that ends a run."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from idk.course.exhibits import EXHIBITS
+from idk.course.links import Position, read_link
+from idk.ui import components
+from idk.ui.server import prepare_process
+from idk.ui.visit import Visit, visit
+
+TITLES = {"start": "Start", **{page: shown.title for page, shown in EXHIBITS.items()}, "handin": "Hand-in"}
+
+
+@contextmanager
+def frame(page: str) -> Iterator[Visit]:
+    """Every page's script runs inside this, so that a cold link to any of them works."""
+    prepare_process()
+    st.set_page_config(f"{TITLES[page]} · idk-lab", "🌀", "wide", "auto")
+    state = visit()
+    _arrive(state, page)
+    large = state.projector and page in EXHIBITS
+    st.html(f"<style>{components.asset('page.css')}{components.asset('projector.css') * large}</style>")
+    with st.container(key="top"):
+        if not large:
+            _navigation(state, page)
+    body = st.container(key=f"page-{page}")
+    try:
+        with body:
+            yield state
+    except Exception:
+        components.receipt()
+        raise
+    components.receipt()
+
+
+def script_of(page: str) -> str:
+    """The path by which Streamlit knows a page."""
+    return "app.py" if page == "start" else f"pages/{page}.py"
+
+
+def step_link(position: Position, label: str, projector: bool | None = None) -> None:
+    """A link to a lesson's step, at the step's own settings."""
+    large = visit().projector if projector is None else projector
+    query = position.query() | ({"projector": "true"} if large else {})
+    st.page_link(script_of(position.step.page), label=label, query_params=query)
+
+
+def _arrive(state: Visit, page: str) -> None:
+    """Follow the address if it is a link, and then make it mirror the settings."""
+    query, moved = st.query_params.to_dict(), state.page != page
+    state.page = page
+    if moved:
+        state.mistakes, state.notices = {}, []
+    if page not in EXHIBITS:
+        return
+    if query and (moved or query not in state.written):
+        link, notices = read_link(page, query, state.own_seed)
+        state.follow(link)
+        state.notices = notices
+    link = state.link(page)
+    if link.position and link.position.lesson.own_seed:
+        state.own_seed = state.settings(page).seed
+    if (mirror := link.query()) != query:
+        st.query_params.from_dict(mirror)
+    if mirror not in state.written:
+        state.written.append(mirror)
+
+
+def _navigation(state: Visit, here: str) -> None:
+    pins = len(state.work.pins)
+    with st.container(key="navigation", horizontal=True):
+        for page, title in TITLES.items():
+            place = st.container(key="here", width="content") if page == here else st
+            place.page_link(
+                script_of(page), label=f"{title} ({pins})" if page == "handin" and pins else title
+            )
+        if state.position and state.position.step.page != here:
+            st.page_link(script_of(state.position.step.page), label=f"**↩ Step {state.position.number}**")

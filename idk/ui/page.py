@@ -1,0 +1,142 @@
+"""A page with controls and a figure."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from idk.course.exhibits import EXHIBITS
+from idk.settings import Settings
+from idk.settings.fields import Choice
+from idk.text import as_markdown
+from idk.ui import components, steps
+from idk.ui.controls import control, tabs
+from idk.ui.frame import frame
+from idk.ui.results import Shown, compute
+from idk.ui.toolbar import toolbar
+from idk.ui.visit import Visit
+
+Click = Callable[[Any, float, float], Settings]
+
+
+class Page:
+    """Every part has a container that is always there, so that nothing is rebuilt when another comes or goes.
+
+    `sidebar` is where controls go now; it is None inside a closed fold. A field named `view` gets tabs.
+    """
+
+    def __init__(self, name: str, state: Visit) -> None:
+        self.exhibit, self.visit = EXHIBITS[name], state
+        self.link = state.link(name)
+        self.settings: Any = self.link.settings
+        self.shown: Shown | None = None
+        position = self.link.position
+
+        heading = st.container(key="heading", horizontal=True, vertical_alignment="center")
+        heading.title(steps.heading(position) if position else self.exhibit.question)
+        self._tools = heading.container(key="toolbar", horizontal=True, width="content")
+        with st.container():
+            if position:
+                steps.question(position)
+            for notice in state.notices:
+                st.warning(as_markdown(notice))
+        self.above = st.container(horizontal=True, vertical_alignment="center")
+        self._stage, self._caption = st.container(key="stage"), st.container(key="caption")
+        self._status = self._stage.container(key="status").empty()
+
+        with st.sidebar.container():
+            if position:
+                steps.predict(position)
+        self.sidebar: DeltaGenerator | None = st.sidebar.container()
+        view = self.settings.kinds().get("view")
+        if isinstance(view, Choice) and self.offers("view"):
+            with self.above:
+                tabs("view", view, self.settings.view, "view" in self.link.lock)
+
+    def offers(self, name: str) -> bool:
+        """Whether the link and the lesson leave a control in sight."""
+        position = self.link.position
+        if position and position.step.open is not None and name not in position.step.open:
+            return name == "seed" and position.lesson.own_seed
+        return name not in self.link.hide
+
+    def controls(self, *names: str, live: bool = False, idle: str = "") -> None:
+        """Draw these fields' controls. `live` sliders update during the drag; `idle` says why they do nothing."""
+        if self.sidebar is None or not (offered := list(filter(self.offers, names))):
+            return
+        for name in offered:
+            with self.sidebar.container():
+                kind = self.settings.kinds()[name]
+                control(name, kind, getattr(self.settings, name), live, name in self.link.lock)
+                if idle and name == offered[-1]:
+                    st.caption(idle)
+
+    @contextmanager
+    def more(self, label: str = "More controls") -> Iterator[None]:
+        """Fold away the controls drawn inside. A lesson's step leaves few, so there they stay in sight."""
+        outer, position = self.sidebar, self.link.position
+        if outer is not None and not (position and position.step.open is not None):
+            fold = outer.expander(label, key=f"{self.exhibit.page}-{label}", on_change="rerun")
+            self.sidebar = fold if fold.open else None
+        yield
+        self.sidebar = outer
+
+    def show(self, on_click: Click | None = None) -> Any:
+        """Run the study and draw its result, which is returned; or say what to change, and return None."""
+        try:
+            shown = compute(self.exhibit, self.settings, self._status)
+        except ValueError as error:
+            self.refuse(str(error))
+            return None
+        self.present(shown, on_click)
+        return shown.result
+
+    def present(self, shown: Shown, on_click: Click | None = None) -> None:
+        """Draw a result with its caption and notes."""
+        self.shown = shown
+        self._status.empty()
+        with self._stage:
+            components.figure("figure", shown.spec, shown.alt, on_click and self._listener(on_click))
+        self._caption.markdown(as_markdown(shown.result.caption))
+        if notes := shown.result.notes:
+            self._caption.caption("  \n".join(map(as_markdown, notes)))
+
+    def refuse(self, reason: str) -> None:
+        """Fade the last figure, and say why there is no new one."""
+        self._status.warning(as_markdown(reason))
+        with self._stage:
+            components.figure("figure", None, reason)
+
+    def finish(self) -> None:
+        """Draw the parts that need the result."""
+        with self._tools:
+            toolbar(self.link, self.shown)
+        with st.sidebar.container():
+            if self.link.position:
+                steps.conclude(self.link.position, self.shown)
+
+    def _listener(self, on_click: Click) -> Callable[[float, float], None]:
+        def clicked(x: float, y: float) -> None:
+            before = self.visit.settings(self.exhibit.page)
+            try:
+                after = on_click(before, x, y)
+            except ValueError as error:
+                st.toast(as_markdown(str(error)))
+                return
+            if all(getattr(before, name) == getattr(after, name) for name in self.link.lock):
+                self.visit.adopt(after)
+            else:
+                st.toast("This link locks what a click would change.")
+
+        return clicked
+
+
+@contextmanager
+def page(name: str) -> Iterator[Page]:
+    """The frame and the parts of the page `name`."""
+    with frame(name) as state:
+        drawn = Page(name, state)
+        yield drawn
+        drawn.finish()

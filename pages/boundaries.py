@@ -1,0 +1,27 @@
+"""Which kernel learns a network's data?"""
+
+from dataclasses import replace
+
+from idk.studies.boundaries import clicked
+from idk.ui import page
+
+with page("boundaries") as p:
+    s = p.settings
+    taught = s.data == "teacher"
+    unused = "" if taught or (s.linked and not s.tuned) else "This data has no teacher."
+
+    p.controls("data")
+    p.controls("teacher", live=True, idle=unused or "Here they shape only the kernels." * (not taught))
+    p.controls("margin", "n", "C", live=True)
+    p.controls("bias", "tuned", "click")
+    if p.sidebar and (s.edits or s.probe) and not {"edits", "probe"} & set(p.link.lock):
+        p.sidebar.button("Undo all clicks", on_click=p.visit.adopt, args=(replace(s, edits="", probe=""),))
+    with p.more():
+        p.controls("linked")
+        if not s.linked:
+            p.controls("kernel", live=True, idle="Tuning leaves them only to the random features." * s.tuned)
+        p.controls("readout", idle="The kernel's last width cancels out." * (s.readout == "linear"))
+        p.controls("method", "sixth", "features", "intercept", "noise")
+        p.controls("gap", idle="Only a teacher has units." * (not taught))
+        p.controls("seed", "probe", "edits")
+    p.show(on_click=clicked)

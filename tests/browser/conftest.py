@@ -1,0 +1,35 @@
+import pytest
+
+from tests.browser.driver import CHROMIUM, FLAGS, Visitor, server
+
+
+@pytest.fixture(scope="package")
+def browser():
+    if CHROMIUM is None:
+        pytest.skip("Chromium is not installed")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
+
+
+@pytest.fixture(scope="package")
+def url(browser):
+    with server() as process:
+        yield process.url
+
+
+@pytest.fixture
+def visit(browser, url):
+    """Opens a link as a new visitor, who must meet no error and ask no other host."""
+    visitors = []
+
+    def open_link(link="", at=url, **options):
+        visitors.append(Visitor(browser, at, **options))
+        return visitors[-1].open(link)
+
+    yield open_link
+    for visitor in visitors:
+        crashes = visitor.page.get_by_test_id("stException").count()
+        visitor.context.close()
+        assert (visitor.foreign, visitor.errors, crashes) == ([], [], 0)

@@ -1,0 +1,158 @@
+"""A real server on loopback, and a visitor who uses it in Chromium."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
+from urllib.request import ProxyHandler, build_opener
+
+ROOT = Path(__file__).parents[2]
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+STREAMLIT = (sys.executable, "-m", "streamlit", "run")
+
+
+@contextmanager
+def server(command=(*STREAMLIT, "app.py"), cwd=ROOT, path="", env=None):
+    """Run a Streamlit command on a free port, and give its process, with its address as `url`."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    flags = ["--server.headless=true", "--server.address=127.0.0.1", f"--server.port={port}"]
+    flags += [f"--server.baseUrlPath={path}"] if path else []
+    process = subprocess.Popen([*command, *flags], cwd=cwd, stdout=subprocess.DEVNULL, env=env or os.environ)
+    process.url = f"http://127.0.0.1:{port}/{path}".rstrip("/")
+    try:
+        _await_health(process)
+        yield process
+    finally:
+        process.terminate()
+        try:
+            process.wait(20)
+        except subprocess.TimeoutExpired:
+            process.kill()
+
+
+def _await_health(process):
+    for _ in range(1200):
+        assert process.poll() is None, "the server stopped"
+        try:
+            return build_opener(ProxyHandler({})).open(f"{process.url}/_stcore/health", timeout=5).close()
+        except OSError:
+            time.sleep(0.1)
+    raise TimeoutError("the server did not start")
+
+
+_SETTLED = """run => {
+    const line = window.idkLine, boxes = [...document.querySelectorAll(".idk-figure")];
+    return +document.body.dataset.run > run
+        && document.querySelector(".stApp").dataset.testScriptState === "notRunning"
+        && (!line || (line.heard >= line.sent && !line.waiting.size))
+        && boxes.every(box => box.dataset.paints || box.firstChild.style.opacity === "0.2");
+}"""
+
+
+class Visitor:
+    """One tab with a session of its own. It records requests to other hosts, and errors in scripts."""
+
+    def __init__(self, browser, url, size=(1280, 720), theme="light"):
+        self.url, self.foreign, self.errors = url, [], []
+        viewport = {"width": size[0], "height": size[1]}
+        permissions = ["clipboard-read", "clipboard-write"]
+        self.context = browser.new_context(viewport=viewport, color_scheme=theme, permissions=permissions)
+        self.context.route(lambda address: urlsplit(address).hostname != "127.0.0.1", self._refuse)
+        self.page = self.context.new_page()
+        self.page.set_default_timeout(90_000)
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+
+    def _refuse(self, route):
+        self.foreign.append(route.request.url)
+        route.abort()
+
+    def open(self, link=""):
+        """Follow a link, whole or from the app's root, in a new session."""
+        self.page.goto(link if link.startswith("http") else f"{self.url}/{link}")
+        self.page.wait_for_function(_SETTLED, arg=0)
+        return self
+
+    @contextmanager
+    def rerun(self):
+        """Wait until what is done inside has been answered and drawn."""
+        run = int(self.page.evaluate("document.body.dataset.run"))
+        yield
+        self.page.wait_for_function(_SETTLED, arg=run)
+
+    def click(self, name, role="button"):
+        with self.rerun():
+            self.page.get_by_role(role, name=name).first.click()
+
+    def go(self, name):
+        """Follow a link on the page."""
+        self.click(name, "link")
+
+    def press(self, text):
+        """Click a toggle or a fold by its text."""
+        with self.rerun():
+            self.page.get_by_text(text, exact=True).first.click()
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label).first.click()
+        with self.rerun():
+            self.page.get_by_role("option", name=option, exact=True).click()
+
+    def type(self, label, text):
+        box = self.page.get_by_role("textbox", name=label).first
+        with self.rerun():
+            box.fill(text)
+            box.blur()
+
+    def slider(self, label):
+        return self.page.get_by_role("slider", name=label, exact=True)
+
+    def slide(self, label, steps):
+        """Move a slider by the arrow keys."""
+        with self.rerun():
+            for _ in range(abs(steps)):
+                self.slider(label).press("ArrowRight" if steps > 0 else "ArrowLeft")
+
+    def upload(self, name, content):
+        file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+        with self.rerun():
+            self.page.locator("input[type=file]").first.set_input_files(file)
+
+    def download(self, name):
+        """The content of the file that a button gives."""
+        with self.page.expect_download() as event:
+            self.page.get_by_role("button", name=name).first.click()
+        return Path(event.value.path()).read_bytes()
+
+    @property
+    def query(self):
+        return dict(parse_qsl(urlsplit(self.page.evaluate("location.href")).query, keep_blank_values=True))
+
+    @property
+    def text(self):
+        return self.page.locator(".stApp").inner_text()
+
+    @property
+    def caption(self):
+        return self.page.locator(".st-key-caption").inner_text()
+
+    @property
+    def figure(self):
+        """The traces and layout of the first figure."""
+        return self.page.evaluate(
+            "() => { const {data, layout} = document.querySelector('.idk-plot'); return {data, layout}; }"
+        )
