@@ -13,7 +13,7 @@ BLOCKS = 4
 
 @dataclass(frozen=True, eq=False)
 class Extremes:
-    """The constant matrix, the blend, its multiple, the blocks, the identity, and it with one entry scaled."""
+    """The constant matrix, the blend, its multiple, the blocks, the identity, and an uneven diagonal."""
 
     settings: ExpressivenessSettings
     grams: list[Gram]
@@ -23,8 +23,9 @@ class Extremes:
     def caption(self) -> str:
         constant, blend, scaled, _, identity, uneven = self.grams
         return (
-            f"The constant matrix has spectral ratio {constant.ratio:.0f} and the identity √{self.settings.size} "
-            f"= {identity.ratio:.2f}. The blend has rank {blend.rank} and ratio {blend.ratio:.2f}; times "
+            f"The constant matrix has spectral ratio {constant.ratio:.0f} and the identity "
+            f"√{self.settings.size} = {identity.ratio:.2f}. "
+            f"The blend has rank {blend.rank} and ratio {blend.ratio:.2f}; times "
             f"{self.settings.factor:g}, it has {scaled.ratio:.2f}. "
             f"With only one entry scaled, the identity has {uneven.ratio:.2f}."
         )

@@ -47,7 +47,8 @@ class Climb:
             return self._accuracy_caption()
         this, other = ("centred ", "Not centred") if self.settings.centred else ("", "Centred")
         return (
-            f"From left to right the {this}spectral ratio {trend(self.ratios)}. {other}, it {trend(self.other)}. "
+            f"From left to right the {this}spectral ratio {trend(self.ratios)}. "
+            f"{other}, it {trend(self.other)}. "
             f"The data is {self.title}, with L = {self.rows} training rows."
         )
 
@@ -91,7 +92,7 @@ class Climb:
     def _accuracy_caption(self) -> str:
         best = max(range(len(self.scores)), key=lambda i: self.scores[i].test)
         highest, score = int(self.ratios.argmax()), self.scores[best]
-        where = f"{self.ladder.axis} = {self.grams[best].label}"
+        where = self.settings.rung_name(self.grams[best].label)
         top = self.scores[highest]
         rival = (
             "That rung also has the highest ratio."
@@ -100,8 +101,8 @@ class Climb:
             f"and {top} in test."
         )
         return (
-            f"The best test accuracy is {score} (one standard error), at {where}, where the spectral ratio is "
-            f"{self.ratios[best]:.2f}. {rival} Always guessing the larger class scores {self.baseline:.0%}."
+            f"The best test accuracy is {score} (one standard error), at {where}, where the ratio is "
+            f"{self.ratios[best]:.2f}. {rival} The larger class alone scores {self.baseline:.0%}."
         )
 
 

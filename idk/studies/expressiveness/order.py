@@ -66,17 +66,16 @@ class Order:
         found, (before, after) = self.example, distinct_texts(self.example.ratios)
         reverse = "" if (self.moves > 0).any() else " It never rises, so the reverse order survives."
         return (
-            f"The order breaks: on {(self.moves < 0).any(axis=1).sum()} of {TRIALS} small data sets the spectral "
-            f"ratio falls at some step. On the {len(found.X)} rows shown it falls from {before} to {after}, "
+            f"The order breaks: on {(self.moves < 0).any(axis=1).sum()} of {TRIALS} small data sets the "
+            f"spectral ratio falls at some step. "
+            f"On the {len(found.X)} rows shown it falls from {before} to {after}, "
             f"and one such data set is enough.{reverse}"
         )
 
     @property
     def notes(self) -> tuple[str, ...]:
         rows = "rows of six bits" if self.ladder.kind == "Conjunctive" else "points with whole coordinates"
-        notes = (
-            f"The order is a claim about every data set, so this view draws its own: 2 to {MOST_ROWS} {rows}.",
-        )
+        notes = (f"The order is about every data set, so this view draws its own: 2 to {MOST_ROWS} {rows}.",)
         even = ("Normalising has no effect on this family, because k(x,x) is the same for every row.",)
         return notes + even * (self.settings.family not in ("polynomial", "conjunctive"))
 
@@ -116,8 +115,10 @@ def _search(family: str, normalised: bool, centred: bool, seed: int) -> tuple[La
     ratios = np.array([[trace_ratio(K) for K in matrices(rows)] for rows in sets])
     moves, change = steps(ratios), np.diff(ratios)
     if (moves < 0).any():
-        # A fall that three decimals show is preferred to one that they hide.
-        trial, step = np.argwhere((change < -0.001) if change.min() < -0.001 else moves < 0)[0]
+        # The clearest falls show in three decimals, and owe nothing to a row that the kernel maps to 0.
+        seen = np.array([stack[1:, rows, rows].all(axis=1) for rows in sets])
+        clear = seen & (change < -0.001)
+        trial, step = np.argwhere(clear if clear.any() else moves < 0)[0]
     else:
         small = np.array([len(rows) == 3 for rows in sets])[:, None]
         trial, step = np.unravel_index(

@@ -14,6 +14,7 @@ VIEWS = {
     "shatter": "Shatter a subset",
     "extremes": "Constant to identity",
 }
+_PARAMETERS = {"rbf": "width", "idk-depth": "depth", "idk-width": "width", "arc-cosine": "depth"}
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,10 @@ class ExpressivenessSettings(InputSettings):
     @property
     def uses_bits(self) -> bool:
         return self.inputs == "bits" or self.family == "conjunctive"
+
+    def rung_name(self, label: str) -> str:
+        """The rung with this label, in words."""
+        return "the identity" if label in IDENTITY else f"{_PARAMETERS.get(self.family, 'degree')} {label}"
 
 
 def rungs_of(family: str, normalised: bool, X: Array) -> Ladder:

@@ -48,11 +48,11 @@ class Shattering:
         reach, count, rank = self.chosen, len(self.X), len(self.chosen.shattered)
         things = "rows" if self.settings.uses_bits else "points"
         start = (
-            f"At {self.ladder.axis} = {reach.label} the kernel realises {reach.realised.sum()} of the "
+            f"At {self.settings.rung_name(reach.label)} the kernel realises {reach.realised.sum()} of the "
             f"{len(self.labellings)} labellings of {count} {things}."
         )
         if rank == count:
-            return f"{start} Its rank is {rank}, so it shatters them all; its spectral ratio is {reach.ratio:.2f}."
+            return f"{start} Its rank is {rank}, so it shatters them, with spectral ratio {reach.ratio:.2f}."
         if not rank:
             return f"{start} It is 0 on all of them, so it gives no row a class."
         ringed = f"the {rank} ringed {things}" if rank > 1 else "the ringed one"
@@ -81,7 +81,7 @@ def try_labellings(s: ExpressivenessSettings, upload: Upload | None = None) -> S
     else:
         everything = stream(s.seed, "points to shatter").normal(size=(100, 2))
         X = everything[: s.subset]
-        notes = ("The points lie in the plane, so that they can be drawn. The cross is the origin.",)
+        notes = ("The points lie in the plane, so that they can be drawn.",)
     ladder, reaches = rungs_of(s.family, s.normalised, everything), []
     for label, kernel in ladder.kernels.items():
         K = kernel(X)

@@ -51,8 +51,9 @@ class Rewritten:
                 f"the rest lies in degrees up to {self.ones}"
             )
         return (
-            f"Every row of {self.title} has m = {self.ones} ones, so {self.expansion.title} is a finite sum of "
-            f"normalised conjunctive kernels. {fit}. The tallest is at degree {self.weights.argmax()}."
+            f"Every row of {self.title} has m = {self.ones} ones, so {self.expansion.title} is a "
+            f"finite sum of normalised conjunctive kernels. {fit}. "
+            f"The tallest is at degree {self.weights.argmax()}."
         )
 
     def numbers(self) -> pd.DataFrame:

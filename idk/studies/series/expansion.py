@@ -57,7 +57,7 @@ def percent(share: float) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Truncation:
-    """`curve` is the first expansion's kernel at `DOTS`, and row s of `partial_sums` its series cut after s."""
+    """`curve` is the chosen kernel at `DOTS`, and row s of `partial_sums` is its series cut after s."""
 
     settings: SeriesSettings
     expansions: list[Expansion]

@@ -12,6 +12,7 @@ from idk.memo import memo
 from idk.mkl import MKL
 from idk.mkl.mix import shares
 from idk.progress import track
+from idk.spectral import spectral_ratio
 from idk.studies.bits import Halves
 from idk.studies.expressiveness.inputs import (
     InputSettings,
@@ -25,6 +26,9 @@ from idk.studies.series.expansion import Expansion, compared, expand, width_note
 from idk.studies.series.settings import SeriesSettings
 from idk.studies.upload import Upload
 from idk.text import listing
+
+NEAR_IDENTITY = 0.9
+"""The standardised spectral ratio above which a power is said to act as a ridge."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +117,9 @@ def _fit(data: Halves, method: str, order: int, C: float) -> Fit:
     model, other = (make_method(method, C, hard=False) for _ in range(2))
     score = fit_and_score(model, kernels, [kernel(data.X) for kernel in kernels], data)
     other.fit_matrices([kernel(data.X_test) for kernel in kernels], data.y_test)
-    notes = []
+    notes, tallest = [], int(_mean_shares(model).argmax())
+    if tallest and spectral_ratio(kernels[tallest](data.X), standardized=True) > NEAR_IDENTITY:
+        notes.append(f"On these rows degree {tallest + 1} is close to the identity, so it acts as a ridge.")
     if (classes := len(model.classes_)) > 2:
         notes.append(
             f"Each of the {classes} classes is fitted against the rest; the bars average their shares."
