@@ -52,12 +52,13 @@ def _learned(figure: Figure, result: Learned) -> None:
     panel = figure.panel(
         (0.48, 1), (0, 1), "<b>Learned from data</b>", _degrees("power s of x·z", 1, s.order), y
     )
-    degrees, hover = np.arange(1, s.order + 1), {"hovertemplate": "%{y:.1%}"}
+    degrees = np.arange(1, s.order + 1)
+    hover: Spec = {"hovertemplate": "%{y:.1%}"}
     panel.bars(degrees, result.fit.weights, translucent(METHODS[method], 0.75), name=method, **hover)
     tick = {"symbol": "line-ew", "size": 16, "line": {"color": INK, "width": 2.5}}
     panel.points(degrees, result.fit.again, tick, name="the same, on the other half", **hover)
     for expansion, shares, mark in zip(result.expansions, result.given, _MARKS, strict=False):
-        marks = {"mode": "lines+markers", "marker": {"symbol": mark, "size": 10}, "cliponaxis": False}
+        marks: Spec = {"mode": "lines+markers", "marker": {"symbol": mark, "size": 10}, "cliponaxis": False}
         panel.line(degrees, shares, _COLOURS[expansion.name], width=2, name=expansion.title, **marks, **hover)
 
 

@@ -46,7 +46,8 @@ def draw_accuracy(result: Climb) -> Figure:
     _eigenvalues(figure, result, colour)
     y = {"title": "accuracy", "tickformat": ".0%", "rangemode": "tozero"}
     panel = figure.panel((0.57, 1), (0, 0.58), x=rung_axis([g.label for g in grams], result.ladder.axis), y=y)
-    places, hover = np.arange(len(grams)), {"mode": "lines+markers", "hovertemplate": "%{y:.1%}"}
+    places = np.arange(len(grams))
+    hover: Spec = {"mode": "lines+markers", "hovertemplate": "%{y:.1%}"}
     panel.line(places, [score.training for score in result.scores], MUTED, name="training", **hover)
     errors = {"array": [score.error for score in result.scores], "color": INK, "thickness": 1.5}
     tests = [score.test for score in result.scores]
@@ -73,7 +74,9 @@ def _strip(figure: Figure, grams: list[Gram], colour: str, classes: Array | None
     title = "Gram matrices" + ", sorted by class" * (classes is not None) + ", each ÷ its largest entry"
     y = hidden | {"range": [-0.45, 0.45]}
     strip = figure.panel((0, 1), (0.7, 1), title, hidden | {"range": [-0.5, len(grams) - 0.5]}, y)
-    cuts = [] if classes is None else (np.flatnonzero(classes[1:] != classes[:-1]) + 1) / len(classes)
+    cuts = (
+        np.empty(0) if classes is None else (np.flatnonzero(classes[1:] != classes[:-1]) + 1) / len(classes)
+    )
     for place, gram in enumerate(grams):
         across = ((place + 0.05) / len(grams), (place + 0.95) / len(grams))
         _picture(figure, across, gram.picture, colour, list(cuts) if len(cuts) < _FEW_CLASSES else [])

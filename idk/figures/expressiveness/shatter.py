@@ -45,14 +45,16 @@ def _tiles(figure: Figure, result: Shattering, colour: str) -> None:
     for sign, marker in CLASS_MARKERS.items():
         here = result.labellings == sign
         style = marker | {"size": size, "opacity": opacity[here], "line": {"width": 0}}
-        panel.points(*places[here].T, marker=style, name=f"class {sign:+d}", hoverinfo="skip")
+        panel.points(places[here][:, 0], places[here][:, 1], style, name=f"class {sign:+d}", hoverinfo="skip")
     if 0 < len(reach.shattered) < len(result.X):
         ring = {"color": INK, "symbol": "circle-open", "size": 1.6 * size}
         ringed = places[reach.realised][:, reach.shattered].reshape(-1, 2)
-        panel.points(*ringed.T, marker=ring, name="a shattered subset", hoverinfo="skip")
+        panel.points(ringed[:, 0], ringed[:, 1], ring, name="a shattered subset", hoverinfo="skip")
     if not bits:
         cross = {"symbol": "cross-thin", "size": size - 2, "line": {"color": INK, "width": 1}}
-        panel.points(*(corners + origin).T, marker=cross, name="origin", hoverinfo="skip")
+        panel.points(
+            corners[:, 0] + origin[0], corners[:, 1] + origin[1], cross, name="origin", hoverinfo="skip"
+        )
 
 
 def _places(X: Array, bits: bool) -> tuple[Array, Array]:

@@ -34,8 +34,8 @@ class InputSettings(BitSettings):
 
     @property
     def uses_bits(self) -> bool:
-        """Whether the rows are bits, by choice or because the kernels need them."""
-        return self.inputs == "bits"
+        """Whether the rows are bits, by choice, because a file is in use, or because the kernels need them."""
+        return self.inputs == "bits" or self.source == "file"
 
 
 @dataclass(frozen=True)
@@ -67,12 +67,6 @@ def load_inputs(s: InputSettings, upload: Upload | None = None) -> Halves:
             f"Half of these {s.rows} points hold only one class. Use more rows, or another seed."
         )
     return Halves(f"Gaussian points in {s.dimensions} dimensions", X[::2], y[::2], X[1::2], y[1::2], ())
-
-
-def unused_file_note(s: InputSettings) -> tuple[str, ...]:
-    """A reminder, where a file is chosen as the data but Gaussian points are shown."""
-    unused = s.source == "file" and not s.uses_bits
-    return ("These are Gaussian points. Set Inputs to “Bits or your file” to use your file.",) * unused
 
 
 def fit_and_score(method: MKL, kernels: Sequence[Kernel], grams: Sequence[Array], data: Halves) -> Score:

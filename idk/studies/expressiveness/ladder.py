@@ -9,7 +9,7 @@ from idk.arrays import Array
 from idk.progress import track
 from idk.spectral import center, trace_ratio
 from idk.studies.expressiveness.grams import Gram, sorted_rows, steps, summarise
-from idk.studies.expressiveness.inputs import Score, fit_and_score, load_inputs, unused_file_note
+from idk.studies.expressiveness.inputs import Score, fit_and_score, load_inputs
 from idk.studies.expressiveness.settings import ExpressivenessSettings, rungs_of
 from idk.studies.families import Ladder
 from idk.studies.methods import make_method
@@ -134,7 +134,7 @@ def climb(s: ExpressivenessSettings, upload: Upload | None = None) -> Climb:
         if s.view == "accuracy":
             spectra.append(np.linalg.eigvalsh(K / (K.trace() or 1.0))[::-1])
             scores.append(fit_and_score(make_method("average", s.C, hard=False), [kernel], [raw], data))
-    remarks = data.notes + ladder.notes + unused_file_note(s)
+    remarks = data.notes + ladder.notes
     if even:
         remarks += ("Normalising changes no ratio here, because k(x,x) is the same for every row.",)
     if empty and s.normalised:

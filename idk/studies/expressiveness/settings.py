@@ -35,7 +35,7 @@ class ExpressivenessSettings(InputSettings):
 
     @property
     def uses_bits(self) -> bool:
-        return self.inputs == "bits" or self.family == "conjunctive"
+        return super().uses_bits or self.family == "conjunctive"
 
     def rung_name(self, label: str) -> str:
         """The rung with this label, in words."""

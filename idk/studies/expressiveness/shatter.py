@@ -11,7 +11,6 @@ from idk.randomness import stream
 from idk.spectral import realised_dichotomies, shatterable_subset, trace_ratio
 from idk.studies.bits import load_rows
 from idk.studies.expressiveness.grams import balanced
-from idk.studies.expressiveness.inputs import unused_file_note
 from idk.studies.expressiveness.settings import ExpressivenessSettings, rungs_of
 from idk.studies.families import Ladder
 from idk.studies.upload import Upload
@@ -94,7 +93,7 @@ def try_labellings(s: ExpressivenessSettings, upload: Upload | None = None) -> S
     if all(reach.realised.all() for reach in reaches) and s.family != "polynomial":
         notes += ("Every rung shatters this subset. Try the family Polynomial degree, on Gaussian points.",)
     labellings = np.array(list(product((-1, 1), repeat=len(X))))
-    return Shattering(s, ladder, X, labellings, reaches, notes + unused_file_note(s))
+    return Shattering(s, ladder, X, labellings, reaches, notes)
 
 
 def close_rows(X: Array, count: int, rng: np.random.Generator) -> Array:

@@ -19,7 +19,6 @@ from idk.studies.expressiveness.inputs import (
     Score,
     fit_and_score,
     load_inputs,
-    unused_file_note,
 )
 from idk.studies.methods import METHODS, RIDGE_REMEDY, make_method
 from idk.studies.series.expansion import Expansion, compared, expand, width_note
@@ -91,7 +90,7 @@ class Learned:
 def learn(s: SeriesSettings, upload: Upload | None = None) -> Learned:
     """Learn a dot-product kernel on the rows scaled to unit length, and score the given kernels there too."""
     data = _unit_halves(s, upload)
-    if s.uses_bits and s.source == "file":
+    if s.source == "file":
         fit = _fit(data, s.method, s.order, s.C)
     else:
         fit = _fit_generated(s.part(InputSettings), s.method, s.order)
@@ -101,7 +100,7 @@ def learn(s: SeriesSettings, upload: Upload | None = None) -> Learned:
     ]
     notes = ("Rows are scaled to unit length. Degree 0 cannot be learned: the SVM's intercept absorbs it.",)
     stopped = ("An SVM stopped before converging. A lower C helps.",) * (not all(x.converged for x in scores))
-    notes_all = notes + data.notes + fit.notes + stopped + width_note(s) + unused_file_note(s)
+    notes_all = notes + data.notes + fit.notes + stopped + width_note(s)
     return Learned(
         s, data.title, [expand(s, key) for key in compared(s)], scores, fit, data.baseline, notes_all
     )

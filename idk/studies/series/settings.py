@@ -53,7 +53,7 @@ class SeriesSettings(InputSettings):
 
     @property
     def uses_bits(self) -> bool:
-        return self.inputs == "bits" or self.view == "conjunctive"
+        return super().uses_bits or self.view == "conjunctive"
 
     def build(self, key: str) -> Kernel:
         """The kernel of this key in `NAMES`, with the chosen parameters."""

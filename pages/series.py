@@ -1,0 +1,25 @@
+"""What is a kernel made of?"""
+
+from idk.studies.series.settings import PARAMETERS
+from idk.ui import page
+from idk.ui.inputs import input_controls, more_input_controls
+
+with page("series") as p:
+    s = p.settings
+    own = PARAMETERS[s.kernel]
+    rivals = [name for name in PARAMETERS["rbf"] + PARAMETERS["idk"] if name not in own]
+
+    p.controls("kernel")
+    p.controls(*own, "order", live=True)
+    if s.view == "learned":
+        p.controls("method")
+    if s.view != "truncation":
+        input_controls(p, "Conjunctions need bits." * (s.view == "conjunctive"))
+    with p.more():
+        if s.view != "conjunctive":
+            p.controls(*rivals, live=True)
+        if s.view == "learned":
+            p.controls("C")
+        if s.view != "truncation":
+            more_input_controls(p)
+    p.show()
