@@ -1,0 +1,12 @@
+"""The kernel page's figures."""
+
+from idk.figures.canvas import Figure
+from idk.figures.kernel import convergence, curve, layers
+from idk.studies.kernel import Convergence, Curve, Layers
+
+
+def draw(result: Curve | Layers | Convergence) -> Figure:
+    """The figure of the kernel page."""
+    if isinstance(result, Layers):
+        return layers.draw(result)
+    return curve.draw(result) if isinstance(result, Curve) else convergence.draw(result)

@@ -1,0 +1,46 @@
+"""The two estimates and their standard errors, as networks are added."""
+
+import numpy as np
+
+from idk.figures.canvas import Figure, Spec, split
+from idk.figures.kernel.estimates import MARKERS, NAMES
+from idk.figures.style import CLEAR, KERNELS, translucent
+from idk.studies.kernel import Convergence
+from idk.studies.kernel.convergence import ROUNDING
+
+
+def draw(result: Convergence) -> Figure:
+    """The third view."""
+    s = result.settings
+    figure = Figure(
+        f"Both estimates of K and their standard errors against the number of networks. {result.caption}",
+        layout={"margin": {"l": 64, "r": 24, "t": 32, "b": 84}},
+    )
+    x = {
+        "title": "sampled networks, D",
+        "type": "log",
+        "range": [-0.05, np.log10(max(s.networks, 10)) + 0.05],
+        "dtick": 1,
+        "tickformat": ",d",
+    }
+    left, right = split(2, 0.1)
+    means = figure.panel(left, title=f"<b>The estimates at {s.angle}°</b>", x=x, y="K ± 2 s.e.")
+    y = {"title": "standard error", "type": "log", "exponentformat": "none"}
+    errors = figure.panel(right, title="<b>Their standard errors</b>", x=x, y=y)
+    if result.exact is not None:
+        means.line(
+            [0.5, 2 * max(s.networks, 10)], [result.exact] * 2, KERNELS["IDK"], "dash", name="closed form"
+        )
+    for method, found in result.estimates.items():
+        colour, mean, error = KERNELS[method], found.means[:, s.angle], found.errors[:, s.angle]
+        band = np.append((mean + 2 * error)[1:], (mean - 2 * error)[:0:-1])
+        around = np.append(found.counts[1:], found.counts[:0:-1])
+        means.line(around, band, CLEAR, fill="toself", fillcolor=translucent(colour, 0.2), hoverinfo="skip")
+        style: Spec = {"mode": "lines+markers", "marker": MARKERS[method] | {"size": 5}}
+        means.line(found.counts, mean, colour, width=2, name=NAMES[method], **style)
+        errors.line(found.counts, np.where(error > ROUNDING, error, np.nan), colour, width=2, **style)
+    if not any((found.errors[:, s.angle] > ROUNDING).any() for found in result.estimates.values()):
+        errors.label("none to draw: no two networks differ", 0.5, 0.5)
+        figure.layout["yaxis2"]["range"] = [-3, 0]
+    figure.legend()
+    return figure

@@ -1,0 +1,20 @@
+"""How many samples does the theory ask for? The paper's bounds, and what a teacher really needs."""
+
+from idk.studies.bounds.formulas import DimensionBound, MarginBounds
+from idk.studies.bounds.learning import Learning
+from idk.studies.bounds.settings import BoundsSettings
+from idk.studies.bounds.stability import Ball
+
+__all__ = ["Ball", "BoundsSettings", "DimensionBound", "Learning", "MarginBounds", "run"]
+
+
+def run(settings: BoundsSettings) -> Learning | Ball | DimensionBound | MarginBounds:
+    """The chosen view."""
+    match settings.view:
+        case "stability":
+            return Ball.of(settings)
+        case "dimension":
+            return DimensionBound(settings)
+        case "margin":
+            return MarginBounds(settings)
+    return Learning.of(settings)

@@ -1,0 +1,32 @@
+"""The sentences that the kernel page's views share."""
+
+from idk.studies.experiments.uncertainty import counted, plus_minus
+from idk.studies.kernel.settings import KernelSettings
+
+
+def name(widths: tuple[int, ...]) -> str:
+    """An architecture, such as [40,20]."""
+    return f"[{','.join(map(str, widths))}]"
+
+
+def sampled(s: KernelSettings, mean: float, error: float) -> str:
+    """Such as "10 sampled networks give 0.300 ± 0.153"."""
+    return (
+        f"{counted(s.networks, 'sampled network')} give{'s' * (s.networks == 1)} {plus_minus(mean, error, 3)}"
+    )
+
+
+def shared_notes(s: KernelSettings) -> list[str]:
+    """Which settings leave the kernel as it is, and why."""
+    notes = []
+    if s.relu:
+        notes.append("The paper's closed form is for threshold units, so nothing exact is drawn for ReLUs.")
+    if s.readout == "linear":
+        notes.append(
+            f"The last width, {s.widths[-1]}, has no effect on K: a linear readout averages over it."
+        )
+    if s.length != 1 and not s.sees_length:
+        notes.append("The length of x′ has no effect: a threshold sees only the sign of its input.")
+    if s.turn:
+        notes.append("Turning both inputs changes the sample, but not K, which depends only on their angle.")
+    return notes
