@@ -15,7 +15,7 @@ with page("expressiveness") as p:
             p.controls("rung", "subset", live=True)
         else:
             p.controls("centred")
-        input_controls(p, "Conjunctions need bits." * (s.family == "conjunctive"))
+        input_controls(p, needs_bits=s.family == "conjunctive")
         if s.view == "accuracy":
             p.controls("C", live=True)
         with p.more():

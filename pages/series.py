@@ -14,7 +14,7 @@ with page("series") as p:
     if s.view == "learned":
         p.controls("method")
     if s.view != "truncation":
-        input_controls(p, "Conjunctions need bits." * (s.view == "conjunctive"))
+        input_controls(p, needs_bits=s.view == "conjunctive")
     with p.more():
         if s.view != "conjunctive":
             p.controls(*rivals, live=True)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from idk.figures.canvas import Figure, Panel, Span, Spec
-from idk.figures.style import GRID, INK, KERNELS, METHODS, MUTED, translucent
+from idk.figures.style import INK, KERNELS, METHODS, MUTED, translucent
 from idk.studies import methods
 from idk.studies.series import Learned, Rewritten, Series, Truncation
 from idk.studies.series.expansion import DOTS, Expansion
@@ -64,8 +64,8 @@ def _learned(figure: Figure, result: Learned) -> None:
 
 def _curves(figure: Figure, result: Truncation) -> None:
     chosen, order = result.expansions[0], result.settings.order
-    colour, low = _COLOURS[chosen.name], min(result.curve.min(), result.partial_sums[-1].min(), 0)
-    span = [low - 0.08 * chosen.total, 1.05 * chosen.total]
+    colour, low = _COLOURS[chosen.name], min(result.curve.min(), result.partial_sums[-1].min())
+    span = [low - 0.15 * (chosen.total - low), chosen.total + 0.05 * (chosen.total - low)]
     y = {"title": "k(x, z)", "range": span, "exponentformat": "power"}
     panel = figure.panel((0, 0.52), (0, 1), f"<b>{chosen.title}</b>", "x·z, for unit vectors", y)
     for degree, values in enumerate(result.partial_sums[:-1]):
@@ -102,11 +102,11 @@ def _conjunctive(figure: Figure, result: Rewritten) -> None:
     y = {"title": "weight g(m, s)", "range": [0, top], "exponentformat": "power"}
     title = f"<b>The same kernel in conjunctions, m = {result.ones}</b>"
     panel = figure.panel((0.55, 1), (0, 1), title, _degrees("bits s in a conjunction", 0, degrees[-1]), y)
-    own, order = result.parts.diagonal(), result.settings.order
+    own, order = result.from_own, result.settings.order
     stacks = {
         "from the power s": (own, colour),
         "from the higher powers shown": (result.parts.sum(axis=0) - own, KERNELS["Conjunctive"]),
-        f"from powers above {order}": (result.from_higher, GRID),
+        f"from powers above {order}": (result.from_higher, MUTED),
     }
     for name, (values, fill) in stacks.items():
         panel.bars(degrees, values, fill, name=name, hovertemplate="%{y:.4g}")

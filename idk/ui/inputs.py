@@ -4,9 +4,13 @@ from idk.ui.bits import data_controls, more_data_controls
 from idk.ui.page import Page
 
 
-def input_controls(p: Page, needs_bits: str) -> None:
-    """The choice between points and bits. `needs_bits` says why there is none, if so."""
-    p.controls("inputs", idle=needs_bits or "A file is chosen as the data." * (p.settings.source == "file"))
+def input_controls(p: Page, needs_bits: bool) -> None:
+    """The choice between points and bits. There is none for a file, or for kernels that need bits."""
+    if p.settings.source == "file":
+        # Choosing other data in the file's place must show that data, and not the points.
+        p.visit.values["inputs", p.settings.kinds()["inputs"]] = "bits"
+    elif not needs_bits:
+        p.controls("inputs")
     if p.settings.uses_bits:
         data_controls(p)
 

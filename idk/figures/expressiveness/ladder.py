@@ -42,10 +42,11 @@ def draw_accuracy(result: Climb) -> Figure:
     figure = _figure(f"Gram matrices above their eigenvalues and each one's accuracy. {result.caption}")
     strip = _strip(figure, grams, colour, result.classes)
     for place, gram in enumerate(grams):
-        strip.label(f"{gram.label}: <b>{gram.ratio:.2f}</b>", place, 0, xref=strip.x, yanchor="top")
+        strip.label(f"{gram.label}<br><b>{gram.ratio:.2f}</b>", place, 0, xref=strip.x, yanchor="top")
+    strip.label("rung<br><b>ratio</b>", 0, 0, xanchor="right", yanchor="top", align="right")
     _eigenvalues(figure, result, colour)
     y = {"title": "accuracy", "tickformat": ".0%", "rangemode": "tozero"}
-    panel = figure.panel((0.57, 1), (0, 0.58), x=rung_axis([g.label for g in grams], result.ladder.axis), y=y)
+    panel = figure.panel((0.57, 1), (0, 0.55), x=rung_axis([g.label for g in grams], result.ladder.axis), y=y)
     places = np.arange(len(grams))
     hover: Spec = {"mode": "lines+markers", "hovertemplate": "%{y:.1%}"}
     panel.line(places, [score.training for score in result.scores], MUTED, name="training", **hover)
@@ -81,7 +82,7 @@ def _strip(figure: Figure, grams: list[Gram], colour: str, classes: Array | None
         across = ((place + 0.05) / len(grams), (place + 0.95) / len(grams))
         _picture(figure, across, gram.picture, colour, list(cuts) if len(cuts) < _FEW_CLASSES else [])
     scale = [[0, MUTED], [0.5, translucent(MUTED, 0)], [0.5, translucent(colour, 0)], [1, colour]]
-    bar = {"y": 0.85, "len": 0.36, "x": 1.005, "thickness": 12, "tickvals": [-1, 0, 1], "outlinecolor": MUTED}
+    bar = {"y": 0.85, "len": 0.32, "x": 1.005, "thickness": 12, "tickvals": [-1, 0, 1], "outlinecolor": MUTED}
     key = {"color": [0], "cmin": -1, "cmax": 1, "colorscale": scale, "colorbar": bar, "opacity": 0}
     strip.points([0], [0], key, hoverinfo="skip")
     return strip
@@ -106,11 +107,11 @@ def _ratios(figure: Figure, grams: list[Gram], rows: int, colour: str, axis: str
     """Bars on a log scale, between the least ratio, 1, and the greatest, √L."""
     ratios, places, top = np.array([gram.ratio for gram in grams]), np.arange(len(grams)), rows**0.5
     y = {"title": "spectral ratio", "type": "log", "tickvals": [1, 2, 3, 5, 10, 20], "fixedrange": True}
-    y["range"] = [-0.06 * np.log10(top), 1.16 * np.log10(top)]
-    panel = figure.panel((0, 1), (0, 0.66), x=rung_axis([gram.label for gram in grams], axis), y=y)
-    texts = [f"<b>{ratio:.2f}</b>" for ratio in ratios]
-    outside = {"textposition": "outside", "cliponaxis": False, "constraintext": "none"}
-    panel.bars(places, ratios, colour, name=name, width=0.6, text=texts, hoverinfo="skip", **outside)
+    y["range"] = [-0.06 * np.log10(top), 1.14 * np.log10(top)]
+    panel = figure.panel((0, 1), (0, 0.68), x=rung_axis([gram.label for gram in grams], axis), y=y)
+    panel.bars(places, ratios, colour, name=name, width=0.6, hovertemplate="%{y:.4f}<extra></extra>")
+    for place, ratio in enumerate(ratios):
+        panel.label(f"<b>{ratio:.2f}</b>", place, 1, xref=panel.x, yanchor="top")
     for value, text in ((1.0, "1: constant"), (top, f"√L = {top:.2f}:<br>identity")):
         panel.rule("y", value)
         panel.label(text, 1, np.log10(value), yref=panel.y, xanchor="left", align="left")
@@ -125,7 +126,7 @@ def _eigenvalues(figure: Figure, result: Climb, colour: str) -> None:
     """Every rung's spectrum; the first, middle and last stand out and are named."""
     x = {"title": "eigenvalue, largest first", "type": "log", "tickvals": [1, 3, 10, 30, 100, 300]}
     y = {"title": "share of the trace", "type": "log", "range": [-6, 0.2], "dtick": 2}
-    panel = figure.panel((0, 0.46), (0, 0.58), x=x, y=y | {"exponentformat": "power"})
+    panel = figure.panel((0, 0.46), (0, 0.55), x=x, y=y | {"exponentformat": "power"})
     count = len(result.grams)
     named = dict(zip((0, count // 2, count - 1), reversed(DASHES[:3]), strict=True))
     for place, (gram, spectrum) in enumerate(zip(result.grams, result.spectra, strict=True)):

@@ -19,11 +19,13 @@ def draw_order(result: Order) -> Figure:
     )
     tally, rungs = result.numbers(), list(result.ladder.kernels)
     x = rung_axis(rungs, result.ladder.axis) | {"range": [-0.2, len(rungs) - 0.7], "ticks": "outside"}
-    y = {"title": "data sets", "range": [0, len(result.moves)], "fixedrange": True}
-    panel = figure.panel((0, 0.42), (0, 1), "<b>From each rung to the next</b>", x, y)
-    for move, colour in (("falls", _FALLS), ("stays", GRID), ("rises", MUTED)):
+    y = {"title": "data sets", "range": [0, 1.08 * len(result.moves)], "fixedrange": True}
+    panel = figure.panel((0, 0.42), (0, 1), "<b>Falls from each rung to the next</b>", x, y)
+    for move, colour in (("falls", _FALLS), ("stays", GRID), ("rises", translucent(MUTED, 0.6))):
         between = np.arange(len(tally)) + 0.5
         panel.bars(between, tally[move], colour, name=f"the ratio {move}", hovertemplate="%{y} data sets")
+    for step, count in enumerate(tally["falls"]):
+        panel.label(f"<b>{count}</b>", step + 0.5, count, xref=panel.x, yref=panel.y, yanchor="bottom")
     heading = "A counter-example" if result.refuted else "No counter-example. A close call"
     place = {"x": 0.775, "y": 1, "xref": "paper", "yref": "paper", "yanchor": "bottom", "xanchor": "center"}
     figure.layout["annotations"].append({"text": f"<b>{heading}</b>", "showarrow": False, **place})
@@ -38,10 +40,10 @@ def _matrix(figure: Figure, across: Span, result: Order, index: int) -> None:
     K, colour = example.matrices[index], KERNELS[result.ladder.kind]
     largest, ratio = float(np.abs(K).max()) or 1.0, distinct_texts(example.ratios)[index]
     title = f"{result.settings.rung_name(example.labels[index])}<br>spectral ratio <b>{ratio}</b>"
-    square = {"showgrid": False, "fixedrange": True, "showline": True, "mirror": True}
+    square = {"showgrid": False, "fixedrange": True, "showline": True, "mirror": True, "ticks": ""}
     x = square | {"showticklabels": False, "title": "Gram matrix"}
     y = square | {"tickvals": list(range(len(K))), "ticktext": example.rows, "autorange": "reversed"}
-    panel = figure.panel(across, (0.1, 0.8), title, x, y | {"showticklabels": not index})
+    panel = figure.panel(across, (0.18, 0.76), title, x, y | {"showticklabels": not index})
     scale = [[0, translucent(MUTED, 0.6)], [0.5, translucent(colour, 0)], [1, translucent(colour, 0.6)]]
     cleaned = np.where(np.abs(K) > 1e-12 * largest, K, 0.0)
     digits = 3 if len(K) < 4 else 2

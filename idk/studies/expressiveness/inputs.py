@@ -34,7 +34,7 @@ class InputSettings(BitSettings):
 
     @property
     def uses_bits(self) -> bool:
-        """Whether the rows are bits, by choice, because a file is in use, or because the kernels need them."""
+        """Whether the rows are bits, by choice, or because a file or the kernels call for them."""
         return self.inputs == "bits" or self.source == "file"
 
 

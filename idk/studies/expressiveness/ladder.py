@@ -59,6 +59,8 @@ class Climb:
             notes.append(
                 f"The pictures show {len(self.classes)} of the {self.rows} rows; the numbers use all."
             )
+        if self.scores and self.settings.family == "polynomial" and not self.settings.uses_bits:
+            notes.append("An even degree cannot tell a point from its opposite, which the labels mostly do.")
         if self.scores and self.settings.centred:
             notes.append(
                 "Centring moves the eigenvalues but not the accuracy: the SVM's intercept absorbs it."
@@ -102,7 +104,7 @@ class Climb:
         )
         return (
             f"The best test accuracy is {score} (one standard error), at {where}, where the ratio is "
-            f"{self.ratios[best]:.2f}. {rival} The larger class alone scores {self.baseline:.0%}."
+            f"{self.ratios[best]:.2f}. {rival} Guessing the larger training class scores {self.baseline:.0%}."
         )
 
 
@@ -116,7 +118,8 @@ def trend(ratios: Array) -> str:
     if not rises and not falls:
         return f"stays at {ratios[0]:.2f}"
     verb, opposite = ("rises", "falls") if rises else ("falls", "rises")
-    return f"{verb} at every step, {span}" if moves.all() else f"{verb} {span} and never {opposite}"
+    visibly = np.diff(ratios.round(2)).all()
+    return f"{verb} at every step, {span}" if visibly else f"{verb} {span} and never {opposite}"
 
 
 def climb(s: ExpressivenessSettings, upload: Upload | None = None) -> Climb:
@@ -136,9 +139,11 @@ def climb(s: ExpressivenessSettings, upload: Upload | None = None) -> Climb:
             scores.append(fit_and_score(make_method("average", s.C, hard=False), [kernel], [raw], data))
     remarks = data.notes + ladder.notes
     if even:
-        remarks += ("Normalising changes no ratio here, because k(x,x) is the same for every row.",)
+        remarks += ("Normalising changes no ratio here, because the diagonal is already constant.",)
     if empty and s.normalised:
-        remarks += ("Some rows have k(x,x) = 0. Normalising gives them 1 on the diagonal and 0 elsewhere.",)
+        remarks += (
+            "A kernel maps some rows to 0. Normalising gives those 1 on the diagonal and 0 elsewhere.",
+        )
     return Climb(
         s,
         data.title,

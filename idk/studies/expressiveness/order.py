@@ -76,7 +76,11 @@ class Order:
     def notes(self) -> tuple[str, ...]:
         rows = "rows of six bits" if self.ladder.kind == "Conjunctive" else "points with whole coordinates"
         notes = (f"The order is about every data set, so this view draws its own: 2 to {MOST_ROWS} {rows}.",)
-        even = ("Normalising has no effect on this family, because k(x,x) is the same for every row.",)
+        even = ("Normalising has no effect on this family, because its diagonal is already constant.",)
+        if self.ladder.kind == "Conjunctive" and not self.settings.normalised:
+            notes += (
+                "A degree above every row's count of ones gives a matrix of zeros, which counts as constant.",
+            )
         return notes + even * (self.settings.family not in ("polynomial", "conjunctive"))
 
     def numbers(self) -> pd.DataFrame:

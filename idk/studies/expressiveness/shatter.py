@@ -15,6 +15,8 @@ from idk.studies.expressiveness.settings import ExpressivenessSettings, rungs_of
 from idk.studies.families import Ladder
 from idk.studies.upload import Upload
 
+SPACING = 0.8
+
 
 @dataclass(frozen=True, eq=False)
 class Reach:
@@ -79,8 +81,8 @@ def try_labellings(s: ExpressivenessSettings, upload: Upload | None = None) -> S
         notes: tuple[str, ...] = (f"The subset is {len(X)} rows of {rows.title} that differ in few columns.",)
     else:
         everything = stream(s.seed, "points to shatter").normal(size=(100, 2))
-        X = everything[: s.subset]
-        notes = ("The points lie in the plane, so that they can be drawn.",)
+        X = spaced_points(everything, s.subset)
+        notes = ("The points lie in the plane and keep apart, so that they can be drawn.",)
     ladder, reaches = rungs_of(s.family, s.normalised, everything), []
     for label, kernel in ladder.kernels.items():
         K = kernel(X)
@@ -94,6 +96,15 @@ def try_labellings(s: ExpressivenessSettings, upload: Upload | None = None) -> S
         notes += ("Every rung shatters this subset. Try the family Polynomial degree, on Gaussian points.",)
     labellings = np.array(list(product((-1, 1), repeat=len(X))))
     return Shattering(s, ladder, X, labellings, reaches, notes)
+
+
+def spaced_points(X: Array, count: int) -> Array:
+    """The first `count` points that keep `SPACING` from the origin and from each other."""
+    kept = np.zeros((1, 2))
+    for point in X:
+        if len(kept) <= count and np.linalg.norm(kept - point, axis=1).min() >= SPACING:
+            kept = np.vstack([kept, point])
+    return kept[1:]
 
 
 def close_rows(X: Array, count: int, rng: np.random.Generator) -> Array:

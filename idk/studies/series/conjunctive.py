@@ -14,6 +14,8 @@ from idk.studies.series.expansion import Expansion, expand, percent, width_note
 from idk.studies.series.settings import SeriesSettings
 from idk.studies.upload import Upload
 
+MOST_BITS = 16
+"""Conjunctions of more bits than this are not shown."""
 CHECKED_ROWS = 50
 LONG_SERIES = 200
 SAFE_MAGNIFICATION = 1e7
@@ -36,6 +38,12 @@ class Rewritten:
     notes: tuple[str, ...]
 
     @property
+    def from_own(self) -> Array:
+        """What the power s, if it is shown, adds to the weight of degree s."""
+        own = self.parts.diagonal()
+        return np.pad(own, (0, len(self.weights) - len(own)))
+
+    @property
     def from_higher(self) -> Array:
         """What the powers above the highest degree add to each weight."""
         return np.maximum(self.weights - self.parts.sum(axis=0), 0.0)
@@ -47,19 +55,19 @@ class Rewritten:
             fit = f"The {count} weights shown rebuild it on these rows, to eight digits"
         else:
             fit = (
-                f"The {count} weights shown rebuild it to within {percent(self.error)} of k(x,x); "
+                f"The {count} weights shown rebuild it to within {percent(self.error)} of its peak; "
                 f"the rest lies in degrees up to {self.ones}"
             )
         return (
             f"Every row of {self.title} has m = {self.ones} ones, so {self.expansion.title} is a "
             f"finite sum of normalised conjunctive kernels. {fit}. "
-            f"The tallest is at degree {self.weights.argmax()}."
+            f"The tallest shown is at degree {self.weights.argmax()}."
         )
 
     def numbers(self) -> pd.DataFrame:
         columns = {"Maclaurin coefficient": self.expansion.coefficients, "conjunctive weight": self.weights}
         frame = pd.DataFrame({name: pd.Series(values) for name, values in columns.items()})
-        return frame.fillna(0.0).rename_axis("degree").reset_index()
+        return frame.rename_axis("degree").reset_index()
 
 
 def spread(m: int, powers: int, degrees: int) -> Array:
@@ -91,7 +99,10 @@ def stable_weights(kernel: Kernel, m: int, degrees: int) -> Array:
 
 def rewrite(s: SeriesSettings, upload: Upload | None = None) -> Rewritten:
     """The chosen kernel's weights in the conjunctive basis, checked against its matrix on the data."""
-    rows, notes = load_rows(s, upload), ("Rows are scaled to unit length, so the kernel sees x·z / m.",)
+    rows, notes = (
+        load_rows(s, upload),
+        ("Rows are scaled to unit length, which divides their dot product by m.",),
+    )
     everything = np.ones(len(rows.y), dtype=bool)
     X, added = rows.encode(everything), False
     if np.ptp(X.sum(axis=1)) or not X.any():
@@ -99,7 +110,7 @@ def rewrite(s: SeriesSettings, upload: Upload | None = None) -> Rewritten:
     m, kernel, expansion = int(X[0].sum()), s.build(s.kernel), expand(s, s.kernel)
     if not m:
         raise ValueError(f"No column of {rows.title} varies in these rows. Use more rows.")
-    weights, some = stable_weights(kernel, m, min(s.order, m)), X[:CHECKED_ROWS]
+    weights, some = stable_weights(kernel, m, min(MOST_BITS, m)), X[:CHECKED_ROWS]
     rebuilt = sum(weight * Conjunctive(d).normalized()(some) for d, weight in enumerate(weights))
     error = float(np.abs(kernel(some / m**0.5) - rebuilt).max() / expansion.total)
     parts = expansion.coefficients[:, None] * spread(m, s.order, len(weights) - 1)

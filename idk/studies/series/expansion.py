@@ -72,13 +72,13 @@ class Truncation:
         if not chosen.missing[-1]:
             return f"{start} matches the kernel to twelve digits. At the same cut {rest}."
         return (
-            f"{start} misses {percent(chosen.missing[-1])} of k(x,x) at x·z = 1, and nowhere more. "
+            f"{start} misses {percent(chosen.missing[-1])} of the kernel's peak, and nowhere more. "
             f"At the same cut {rest}."
         )
 
     @property
     def notes(self) -> tuple[str, ...]:
-        cusp = ("IDK and CS0 have a cusp at x·z = 1, which a polynomial approaches only slowly.",)
+        cusp = ("IDK and CS0 peak in a cusp, which a polynomial approaches only slowly.",)
         return cusp * (self.settings.kernel in ("idk", "cs0")) + width_note(self.settings)
 
     def numbers(self) -> pd.DataFrame:
