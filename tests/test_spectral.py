@@ -41,6 +41,12 @@ def test_the_spectral_ratio_lies_between_one_and_the_root_of_the_rank(X, scale):
     assert 0 <= spectral_ratio(K, standardized=True) <= 1 + 1e-9
 
 
+@given(st.integers(1, 30), st.floats(1e-6, 1e6))
+def test_the_constant_and_the_identity_reach_the_bounds(size, scale):
+    assert spectral_ratio(np.full((size, size), scale)) == pytest.approx(1)
+    assert spectral_ratio(scale * np.eye(size)) == pytest.approx(size**0.5)
+
+
 def test_centring_matches_scikit_learn():
     K = RBF(0.2)(np.random.default_rng(0).normal(size=(20, 3)))
     assert spectral_ratio(K, centered=True) == pytest.approx(
@@ -69,6 +75,16 @@ def test_unnormalised_polynomials_have_a_counter_example():
     assert (found.general_ratio, found.specific_ratio) == pytest.approx((5 / 17**0.5, 17 / 257**0.5))
 
 
+def test_unnormalised_conjunctions_have_a_counter_example():
+    found = refute_more_general(Conjunctive(1), Conjunctive(2), [[[1, 1, 0, 0, 0], [0, 0, 1, 1, 1]]])
+    assert (found.general_ratio, found.specific_ratio) == pytest.approx((5 / 13**0.5, 4 / 10**0.5))
+
+
+@given(ROWS, st.floats(0.01, 10), st.floats(1, 10))
+def test_a_wider_rbf_is_more_general(X, gamma, factor):
+    assert refute_more_general(RBF(gamma), RBF(factor * gamma), [X]) is None
+
+
 def test_depth_lowers_the_raw_ratio_and_raises_the_centred_one():
     X = np.random.default_rng(0).normal(size=(200, 10))
     matrices = [ImproperDeep((16,) * depth)(X) for depth in (1, 2, 4, 6)]
@@ -85,6 +101,15 @@ def test_rank_many_rows_are_shattered_and_no_more(X):
     assert realised_dichotomies(K)[1].all() == (len(rows) == len(X))
     for y in (y for y in product((0, 1), repeat=len(rows)) if len(set(y)) == 2):
         assert tuple(KernelSVC("precomputed", 1e6, fit_intercept=False).fit(block, y).predict(block)) == y
+
+
+@given(BITS, st.sampled_from([Conjunctive(2), HomogeneousPolynomial(3), RBF(0.5), ImproperDeep((8, 4))]))
+def test_any_kernel_fits_every_labelling_of_its_shatterable_subset(X, kernel):
+    K = kernel(X)
+    rows = shatterable_subset(K)
+    assert len(rows) == np.linalg.matrix_rank(K, 1e-9)
+    labellings, block = np.array(list(product((-1, 1), repeat=len(rows)))).T, K[np.ix_(rows, rows)]
+    assert (np.sign(block @ np.linalg.solve(block, labellings)) == labellings).all()
 
 
 def test_dichotomies_follow_covers_counting_theorem():

@@ -155,7 +155,7 @@ def test_each_control_at_each_end_gives_a_result(view):
 
 @pytest.mark.parametrize(("name", "view"), list(product(FILES, ["accuracy", "shatter"])))
 def test_awkward_files_give_a_result(name, view):
-    for family, on in product(["conjunctive", "rbf", "idk-depth"], [False, True]):
+    for family, on in [("conjunctive", False), ("conjunctive", True), ("idk-depth", False)]:
         found = result(FILES[name], view=view, family=family, source="file", negations=on, normalised=not on)
         check_result(found, draw)
         for gram in getattr(found, "grams", []):

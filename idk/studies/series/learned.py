@@ -82,7 +82,7 @@ class Learned:
         rows += [
             ("Learned shares", self.fit.score.test, self.fit.score.error, None, *self.fit.weights),
             ("Learned on the other half", None, None, None, *self.fit.again),
-            ("Larger class", self.baseline),
+            ("Larger class", self.baseline, None, *[None] * len(degrees)),
         ]
         return pd.DataFrame(rows, columns=["series", "test accuracy", "standard error", *degrees])
 
