@@ -92,29 +92,34 @@ def _ball(figure: Figure, result: Ball) -> None:
 
 
 def _dimension(figure: Figure, result: DimensionBound) -> None:
-    s, places = result.settings, split(3, 0.11)
-    samples = np.array([0, 1.25 * result.asked + 2])
-    x, y = _POWERS | {"title": "samples, M", "nticks": 4}, _POWERS | {"title": "excess loss allowed"}
-    theorem = figure.panel(places[0], title="<b>Theorem 4.1</b><br>as M grows", x=x, y=y)
+    s, (first, second, third) = result.settings, split(3, 0.11)
+    # The axes grow in jumps, so that a moved control moves the lines and not just the ticks.
+    reach, most_weights = _round_up(1.2 * result.asked + 2), _round_up(1.2 * s.N)
+    asked = _POWERS | {"title": _ASKED, "range": [0, reach]}
+
+    samples = np.array([0, reach])
+    x = asked | {"title": "samples, M", "nticks": 3}
+    y = _POWERS | {"title": "excess loss allowed", "range": [-reach / 5 - 3, reach / 2]}
+    theorem = figure.panel(first, title="<b>Theorem 4.1</b><br>as M grows", x=x, y=y)
     theorem.line(samples, result.excess(samples), _BOUND, name="the bound", hoverinfo="skip")
-    _here(
-        theorem,
-        result.asked,
-        float(np.log10(s.epsilon)),
-        "these settings",
-        f"ε = {s.epsilon:g}",
-        "bottom left",
-    )
-    L, N = np.geomspace(1, 10_000, 60), np.linspace(1, 2 * s.N, 2)
-    y = _POWERS | {"title": _ASKED, "rangemode": "tozero"}
-    x = _DECADES | {"title": "instability, L", "dtick": 2}
-    by_L = figure.panel(places[1], title="<b>Corollary 4.3</b><br>a power of L", x=x, y=y)
+    _here(theorem, result.asked, np.log10(s.epsilon), "these settings", f"ε = {s.epsilon:g}", "top right")
+
+    L, x = np.geomspace(1, 10_000, 2), _DECADES | {"title": "instability, L", "dtick": 2, "range": [0, 4]}
+    by_L = figure.panel(second, title="<b>Corollary 4.3</b><br>a power of L", x=x, y=asked)
     by_L.line(L, result.samples(L, s.N), _BOUND, hoverinfo="skip")
-    _here(by_L, s.L, result.asked, "", _power(result.asked), "bottom right" if s.L < 500 else "top left")
-    x = {"title": "weights, N", "nticks": 4, "tickangle": 0}
-    by_N = figure.panel(places[2], title="<b>Corollary 4.3</b><br>exponential in N", x=x, y=y)
+    _here(by_L, s.L, result.asked, "")
+
+    N = np.array([1, most_weights])
+    x = {"title": "weights, N", "nticks": 3, "tickangle": 0, "range": [0, most_weights]}
+    by_N = figure.panel(third, title="<b>Corollary 4.3</b><br>exponential in N", x=x, y=asked)
     by_N.line(N, result.samples(s.L, N), _BOUND, hoverinfo="skip")
-    _here(by_N, s.N, result.asked, "", _power(result.asked), "top left")
+    _here(by_N, s.N, result.asked, "", _power(result.asked), "top center")
+
+
+def _round_up(value: float) -> float:
+    """The next of 10, 40, 100, 400, …"""
+    decade = 10.0 ** np.ceil(np.log10(max(value, 10)))
+    return float(0.4 * decade if 10 < value <= 0.4 * decade else decade)
 
 
 def _margin(figure: Figure, result: MarginBounds) -> None:

@@ -8,6 +8,8 @@ from idk.figures.style import CLEAR, KERNELS, translucent
 from idk.studies.kernel import Convergence
 from idk.studies.kernel.convergence import ROUNDING
 
+_ERROR_TICKS = np.outer(10.0 ** np.arange(-5, 1), [1, 3]).ravel()
+
 
 def draw(result: Convergence) -> Figure:
     """The third view."""
@@ -25,7 +27,7 @@ def draw(result: Convergence) -> Figure:
     }
     left, right = split(2, 0.1)
     means = figure.panel(left, title=f"<b>The estimates at {s.angle}°</b>", x=x, y="K ± 2 s.e.")
-    y = {"title": "standard error", "type": "log", "exponentformat": "none"}
+    y = {"title": "standard error", "type": "log", "tickvals": _ERROR_TICKS, "tickformat": "~f"}
     errors = figure.panel(right, title="<b>Their standard errors</b>", x=x, y=y)
     if result.exact is not None:
         means.line(

@@ -18,30 +18,29 @@ def draw(result: Curve) -> Figure:
     figure = Figure(
         "The directions in which a unit fires on both inputs, one sampled network, and the kernel against "
         f"the angle. {result.caption}",
-        layout={"margin": {"l": 30, "r": 20, "t": 50, "b": 110}, "dragmode": False},
+        layout={"margin": {"l": 8, "r": 20, "t": 50, "b": 92}, "dragmode": False},
     )
-    wedge(figure, (0, 0.29), result)
-    network(figure, (0.31, 0.49), result)
+    wedge(figure, (0, 0.3), result)
+    network(figure, (0.32, 0.5), result)
     s = result.settings
     factor = result.factor if s.scaled else 1
-    # The range ignores the sample, so that the curves stand still while the networks are added.
-    top = factor * float(result.limit.max())
     x = {"title": "angle θ between x and x′", "range": [-4, 184], "dtick": 30, "ticksuffix": "°"}
-    y = {"title": f"{factor}K" if s.scaled else "K", "range": _range(result, factor, top)}
+    y = {"title": f"{factor}K" if s.scaled else "K", "range": _range(result, factor)}
     title = "<b>All networks</b><br>K(θ) is the mean of f(x) f(x′)"
-    _curves(figure.panel((0.57, 1), title=title, x=x | {"fixedrange": True}, y=y), result, factor)
-    figure.legend(x=1, xanchor="right", **_FIXED)
-    figure.layout["legend2"] = figure.layout["legend"] | {
-        "x": 0,
-        "xanchor": "left",
-        "title": {"text": "Fires on"},
-    }
+    _curves(figure.panel((0.58, 1), title=title, x=x | {"fixedrange": True}, y=y), result, factor)
+    figure.legend(**_FIXED)
+    under_wedge = {"x": 0.15, "y": -0.03, "yref": "paper", "yanchor": "top"}
+    figure.layout["legend2"] = figure.layout["legend"] | under_wedge
     return figure
 
 
-def _range(result: Curve, factor: int, top: float) -> list[float]:
-    means = factor * np.concatenate([found.means[-1] for found in result.estimates.values()])
-    return [min(-0.05 * top, float(means.min()) - 0.05 * top), max(1.25 * top, 1.05 * float(means.max()))]
+def _range(result: Curve, factor: int) -> list[float]:
+    """Room for the curves, which stand still unless the sample strays far from them."""
+    curves = [result.limit, *result.exact.values(), *([] if result.printed is None else [result.printed])]
+    means = [found.means[-1] for found in result.estimates.values()]
+    room = 0.2 * float(result.limit.max())
+    low = min(np.min(curves) - room, np.min(means) - room / 4)
+    return [factor * low, factor * max(np.max(curves) + room, np.max(means) + room / 4)]
 
 
 def _curves(panel: Panel, result: Curve, factor: int) -> None:
@@ -60,11 +59,17 @@ def _curves(panel: Panel, result: Curve, factor: int) -> None:
     panel.rule("x", s.angle, dash="solid")
     marked = result.marked
     for method, found in result.estimates.items():
-        bars = {"array": 2 * factor * found.errors[-1, marked], "color": KERNELS[method], "width": 3}
+        bars = {
+            "array": 2 * factor * found.errors[-1, marked],
+            "color": KERNELS[method],
+            "width": 0,
+            "thickness": 1.2,
+        }
         panel.points(
             marked,
             factor * found.means[-1, marked],
-            MARKERS[method] | {"size": np.where(marked == s.angle, 13, 7)},
+            MARKERS[method]
+            | {"size": np.where(marked == s.angle, 13, 7), "opacity": 1, "line": {"width": 0}},
             error_y=bars,
             name=NAMES[method] + " ± 2 s.e." * (s.networks > 1),
             hovertemplate="%{x}: %{y:.4f}<extra></extra>",

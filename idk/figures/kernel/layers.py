@@ -6,7 +6,7 @@ import numpy as np
 
 from idk.figures.canvas import Figure, split
 from idk.figures.kernel.estimates import MARKERS
-from idk.figures.style import KERNELS, translucent
+from idk.figures.style import INK, KERNELS, translucent
 from idk.studies.kernel import Layers
 from idk.studies.kernel.samples import PLAIN
 
@@ -33,7 +33,7 @@ def draw(result: Layers) -> Figure:
             named = {} if i else {"name": "by the recursion"}
             panel.bars(q, result.exact[i].round(6), translucent(KERNELS["IDK"], 0.55), **hover, **named)
         seen = shares > 0
-        bars = {"array": 2 * result.errors[i][seen], "color": KERNELS[PLAIN], "width": 0}
+        bars = {"array": 2 * result.errors[i][seen], "color": INK, "width": 0, "thickness": 1}
         named = {} if i else {"name": "share of the sampled networks ± 2 s.e."}
         marker = MARKERS[PLAIN] | {"size": 8 if width * columns < 100 else 5}
         panel.points(q[seen], shares[seen], marker, error_y=bars, **hover, **named)

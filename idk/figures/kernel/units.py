@@ -16,7 +16,7 @@ _STATES = {
     "x only": ((True, False), {"color": POSITIVE, "symbol": "triangle-up"}),
     "x′ only": ((False, True), {"color": NEGATIVE, "symbol": "triangle-down"}),
 }
-_BARE = {"showgrid": False, "fixedrange": True, "showticklabels": False}
+_BARE = {"showgrid": False, "showline": False, "fixedrange": True, "showticklabels": False}
 _MOST_EDGES = 100
 _GOLDEN = (5**0.5 - 1) / 2
 
@@ -24,11 +24,11 @@ _GOLDEN = (5**0.5 - 1) / 2
 def wedge(figure: Figure, across: Span, result: Curve) -> None:
     """The directions of a unit's weights, shaded by the inputs on which it fires."""
     s = result.settings
-    square = _BARE | {"range": [-1.42, 1.42], "constrain": "domain"}
-    x = square | {"title": "weight w₁ (a mark a sampled unit)"}
-    panel = figure.panel(across, x=x, y=square | {"title": "weight w₂", "scaleanchor": "x"})
+    square = _BARE | {"range": [-1.38, 1.38], "constrain": "domain"}
+    x = square | {"title": "each mark: one sampled unit's weights"}
+    panel = figure.panel(across, (0.08, 1), x=x, y=square | {"scaleanchor": "x"})
     title = f"<b>One unit</b><br>fires on both with chance H = {wedge_share(s.angle):.3f}"
-    panel.label(title, sum(across) / 2, 1, xref="paper", yref="paper", yanchor="bottom")
+    panel.label(title, sum(across) / 2, 1, xref="paper", yref="paper", xanchor="center", yanchor="bottom")
     sectors = {"both": (s.angle - 90, 90), "x only": (-90, s.angle - 90), "x′ only": (90, s.angle + 90)}
     for state, ends in sectors.items():
         outline = np.vstack([[0, 0], _circle(s.turn + np.linspace(*ends, 31)), [0, 0]])
@@ -63,8 +63,7 @@ def network(figure: Figure, across: Span, result: Curve) -> None:
         "tickvals": list(range(1, len(widths) + 1)),
         "ticktext": [f"{same}{between}{width}" for same, width in zip(agree, widths, strict=True)],
     }
-    product_ = float(result.outputs.prod())
-    title = f"<b>One network</b><br>f(x) f(x′) = {product_:z.3f}".replace("-", "−")
+    title = f"<b>One network</b><br>f(x) f(x′) = {result.outputs.prod():z.3f}".replace("-", "−")
     panel = figure.panel(across, title=title, x=x, y=_BARE | {"range": [-0.52, 0.52]})
     columns = [
         np.column_stack([np.full(width, depth), (np.arange(width) - (width - 1) / 2) / max(width, 8)]).round(

@@ -52,12 +52,12 @@ class Learning:
     def caption(self) -> str:
         rows, last = self.rows, self.rows.iloc[-1]
         reached = rows.samples[rows[HINGE] <= self.target]
-        got = f"gets there with {reached.iloc[0]:,}" if len(reached) else "does not get there yet"
-        return (
-            f"{self.ball.demand} {f'The SVM {got}; w' if self.ball.radius else 'W'}ith {last.samples:,.0f} "
-            f"samples {'its' if self.ball.radius else 'the SVM’s'} test error is {last[ERROR]:.1%}, "
+        got = f"The SVM gets there with {reached.iloc[0]:,}." if len(reached) else "The SVM is not there yet."
+        scores = (
+            f"With {last.samples:,.0f} samples its test error is {last[ERROR]:.1%}, "
             f"against {last[BASELINE]:.1%} for guessing the larger class."
         )
+        return f"{self.ball.demand} {got if self.ball.radius else 'The SVM needs no ball.'} {scores}"
 
     @property
     def notes(self) -> tuple[str, ...]:

@@ -93,9 +93,9 @@ class Ball:
     def notes(self) -> tuple[str, ...]:
         notes = [CONSTANTS]
         if self.radius and self.gain > 1:
-            notes.append(
-                f"The output is multiplied by {self.gain:,.0f}; "
-                f"without that, the teacher's own hinge loss is {self.printed.loss[0]:.2f}."
+            own = self.printed.loss[0]
+            notes[0] += (
+                f" The output is amplified {self.gain:,.0f} times, or the teacher's own loss would be {own:.2f}."
             )
         if self.radius == RADII[-1]:
             notes.append(f"No ball beyond radius {RADII[-1]:g} is tried, so a higher ε₀ does not widen it.")

@@ -1,6 +1,6 @@
 """The wording that the bounds page's views share."""
 
-CONSTANTS = "The paper gives only orders of growth, so every constant is taken as 1."
+CONSTANTS = "Unknown constants are taken as 1."
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 

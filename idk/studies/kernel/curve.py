@@ -21,7 +21,7 @@ from idk.studies.kernel.samples import (
     inputs,
 )
 from idk.studies.kernel.settings import KernelSettings, SampleSettings
-from idk.studies.kernel.words import name, sampled, shared_notes
+from idk.studies.kernel.words import degrees, name, sampled, shared_notes
 from idk.text import listing
 
 
@@ -80,7 +80,7 @@ class Curve:
     def caption(self) -> str:
         s, both = self.settings, int(self.units_fired.all(axis=1).sum())
         wedge = (
-            f"At {s.angle}° a unit fires on both inputs with chance H = {wedge_share(s.angle):.3f}; "
+            f"At {degrees(s)} a unit fires on both inputs with chance H = {wedge_share(s.angle):.3f}; "
             f"{both:,} of {counted(s.networks, 'sampled unit')} {'does' if both == 1 else 'do'}."
         )
         found = sampled(s, *self.estimates[PLAIN].at(s.angle))
@@ -122,18 +122,18 @@ class Curve:
         s = self.settings
         if self.printed is not None:
             return self._verdict(float(self.printed[s.angle]))
-        if self.exact and s.angle == 0 and s.layers[:-1]:
-            chances = (f"{2**n - 1}/{2**n}" if n <= 10 else f"(1 − 1/2^{n})" for n in s.layers[:-1])
-            return f"Here K = ½ · {' · '.join(chances)}, as a layer in which no unit fires silences the next."
+        if self.exact and s.angle == 0 and s.layers[:-1] and max(s.layers[:-1]) <= 16:
+            chances = " · ".join(f"{2**n - 1}/{2**n}" for n in s.layers[:-1])
+            return f"Here K = ½ · {chances}, as a layer in which no unit fires silences the next."
         if self.exact and s.scaled:
             depths = {len(widths) for widths in (s.widths, *s.pinned)}
             gaps = [f"{2 * np.abs(K - self.limit).max():.3f} for {label}" for label, K in self.exact.items()]
-            return f"2K is at most {listing(gaps if len(depths) == 1 else gaps[:1])} from {self.limit_name}."
+            return f"The widest gap between 2K and CS0 is {listing(gaps if len(depths) == 1 else gaps[:1])}."
         return ""
 
     def _verdict(self, printed: float) -> str:
         mean, error = self.estimates[PLAIN].at(self.settings.angle)
-        gives = f"Theorem 3.1 as printed gives {printed:.3g}"
+        gives = f"Theorem 3.1 as printed gives {printed:{'.0e' if 0 < printed < 1e-3 else '.3f'}}"
         if abs(printed - self._value) < 1e-9:
             return f"Here {gives} too."
         if not error > 0:
@@ -144,9 +144,9 @@ class Curve:
         )
 
 
-def wedge_share(degrees: Array | int) -> Array:
+def wedge_share(angle: Array | int) -> Array:
     """H = ½ − θ/2π, the chance that one unit fires on both inputs."""
-    return 0.5 - np.divide(degrees, 360)
+    return 0.5 - np.divide(angle, 360)
 
 
 def closed_form(s: SampleSettings, widths: tuple[int, ...]) -> Array:

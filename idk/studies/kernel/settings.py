@@ -57,7 +57,12 @@ class KernelSettings(SampleSettings):
     )
     angle: int = integer(60, 0, 180, "Angle θ (°)", "The angle between the two inputs x and x′.")
     pinned: tuple[tuple[int, ...], ...] = architectures(
-        ((40, 20),), 4, 64, 6, "Pinned widths", "More kernels to draw, between semicolons: 4,4; 4,20; 40,20."
+        ((2, 2), (40, 20)),
+        4,
+        64,
+        6,
+        "Pinned widths",
+        "More kernels to draw, between semicolons: 4,4; 4,20; 40,20.",
     )
     scaled: bool = flag(
         False,

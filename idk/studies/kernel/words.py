@@ -9,6 +9,11 @@ def name(widths: tuple[int, ...]) -> str:
     return f"[{','.join(map(str, widths))}]"
 
 
+def degrees(s: KernelSettings) -> str:
+    """The angle, in words."""
+    return counted(s.angle, "degree")
+
+
 def sampled(s: KernelSettings, mean: float, error: float) -> str:
     """Such as "10 sampled networks give 0.300 ± 0.153"."""
     return (
