@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from idk.datasets import Teacher, flip_labels
 from idk.kernels import Kernel
 from idk.memo import memo
 from idk.mkl import MKL
+from idk.mkl.matrices import stacked
 from idk.randomness import stream
 from idk.settings import choice, integer, real
 from idk.studies.bits import BitSettings, Halves, load_halves
@@ -71,11 +73,13 @@ def load_inputs(s: InputSettings, upload: Upload | None = None) -> Halves:
 
 def fit_and_score(method: MKL, kernels: Sequence[Kernel], grams: Sequence[Array], data: Halves) -> Score:
     """Fit `method` on the kernels' training matrices, each scaled to a mean diagonal of 1, and score it."""
-    scales = [float(K.diagonal().mean()) or 1.0 for K in grams]
-    scaled = [K if scale == 1 else K / scale for K, scale in zip(grams, scales, strict=True)]
-    method.fit_matrices(scaled, data.y)
+    stack: Any = stacked(grams)
+    scales = [float(K.diagonal().mean()) or 1.0 for K in stack]
+    stack /= np.array(scales)[:, None, None]
+    training = np.mean(method.fit_matrices(stack, data.y).predict(list(stack)) == data.y)
+    del stack  # so that the test matrices take its place in memory
     across = [kernel(data.X_test, data.X) / scale for kernel, scale in zip(kernels, scales, strict=True)]
-    training, test = np.mean(method.predict(scaled) == data.y), np.mean(method.predict(across) == data.y_test)
+    test = np.mean(method.predict(across) == data.y_test)
     return Score(float(training), float(test), len(data.y_test), method.converged_)
 
 

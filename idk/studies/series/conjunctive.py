@@ -51,8 +51,8 @@ class Rewritten:
     @property
     def caption(self) -> str:
         count = len(self.weights)
-        if self.error < 1e-8:
-            fit = f"The {count} weights shown rebuild it on these rows, to eight digits"
+        if self.error < 1e-6:
+            fit = f"The {count} weights shown rebuild it on these rows, to six digits"
         else:
             fit = (
                 f"The {count} weights shown rebuild it to within {percent(self.error)} of its peak; "

@@ -10,6 +10,7 @@ from idk.kernels import HomogeneousPolynomial
 from idk.kernels.angles import directions
 from idk.memo import memo
 from idk.mkl import MKL
+from idk.mkl.matrices import Matrices
 from idk.mkl.mix import shares
 from idk.progress import track
 from idk.spectral import spectral_ratio
@@ -114,8 +115,8 @@ def _unit_halves(s: InputSettings, upload: Upload | None = None) -> Halves:
 def _fit(data: Halves, method: str, order: int, C: float) -> Fit:
     kernels = [HomogeneousPolynomial(degree).normalized() for degree in range(1, order + 1)]
     model, other = (make_method(method, C, hard=False) for _ in range(2))
-    score = fit_and_score(model, kernels, [kernel(data.X) for kernel in kernels], data)
-    other.fit_matrices([kernel(data.X_test) for kernel in kernels], data.y_test)
+    score = fit_and_score(model, kernels, Matrices(lambda r: kernels[r](data.X), order), data)
+    other.fit_matrices(Matrices(lambda r: kernels[r](data.X_test), order), data.y_test)
     notes, tallest = [], int(_mean_shares(model).argmax())
     if tallest and spectral_ratio(kernels[tallest](data.X), standardized=True) > NEAR_IDENTITY:
         notes.append(f"On these rows degree {tallest + 1} is close to the identity, so it acts as a ridge.")
