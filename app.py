@@ -30,7 +30,7 @@ with frame("start") as visit:
             st.header(lesson.title)
             st.caption(lesson.introduction)
             if lesson.own_seed:
-                seed = bound(f"seed-{lesson.name}", visit.own_seed, lambda n: setattr(visit, "own_seed", n))
+                seed = bound(f"seed-{lesson.name}", visit.work.seed, lambda n: setattr(visit.work, "seed", n))
                 st.number_input("Your own seed", 0, 999_999, **seed)
             large = not lesson.written and st.toggle("Projector mode", key=f"large-{lesson.name}")
             for number, step in enumerate(lesson.steps, start=1):

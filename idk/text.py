@@ -46,7 +46,7 @@ def listing(items: Iterable[object], conjunction: str = "and") -> str:
 def spreadsheet_csv(frame: pd.DataFrame) -> bytes:
     """`frame` as a CSV file in which no text starts a spreadsheet formula."""
     inert = frame.map(_inert_cell).rename(columns=_inert_cell)
-    return str(inert.to_csv(index=False)).encode("utf-8-sig")
+    return str(inert.to_csv(index=False, lineterminator="\r\n")).encode("utf-8-sig")
 
 
 def _inert_cell(cell: Any) -> Any:

@@ -4,6 +4,9 @@ import sys
 
 import typer
 
+from idk.cli.analyze import analyze
+from idk.cli.app import app
+from idk.cli.check import check_handins
 from idk.cli.inspect_file import inspect_file
 from idk.cli.reproduce import reproduce
 
@@ -13,8 +16,11 @@ cli = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+cli.command("app", context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(app)
 cli.command("inspect")(inspect_file)
+cli.command("analyze")(analyze)
 cli.add_typer(reproduce, name="reproduce")
+cli.command("check")(check_handins)
 
 
 def main(arguments: list[str] | None = None) -> None:

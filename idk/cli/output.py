@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from time import monotonic
 from typing import Annotated, Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from rich.progress import MofNCompleteColumn, Progress, TaskID
 
 from idk.progress import listening
 
+QUIET_SECONDS = 1.0
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 
 
@@ -39,6 +41,7 @@ def progress_bars() -> Iterator[None]:
     console = Console(stderr=True)
     tasks: dict[str, TaskID] = {}
     tenths: dict[str, int] = {}
+    quiet_until = monotonic() + QUIET_SECONDS
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bars:
 
@@ -47,7 +50,7 @@ def progress_bars() -> Iterator[None]:
                 tasks[what] = bars.add_task(what)
             bars.update(tasks[what], completed=done, total=total)
             tenth = 10 * done // max(total, 1)
-            if not console.is_terminal and tenth > tenths.get(what, 0):
+            if not console.is_terminal and tenth > tenths.get(what, 0) and monotonic() > quiet_until:
                 tenths[what] = tenth
                 console.print(f"{what}: {done} of {total}", markup=False, highlight=False)
 

@@ -1,13 +1,19 @@
 """A student's work: questions with their predictions, answers and pinned figures."""
 
 import json
-from dataclasses import dataclass, field
+import random
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from idk.course.exhibits import Exhibit
+import msgspec
+import pandas as pd
+
+from idk.course.exhibits import EXHIBITS, Exhibit
 from idk.settings import Settings
 from idk.studies.result import Result
 from idk.studies.upload import Upload
+from idk.text import shorten, spreadsheet_csv
 
 MOST_PINS = 60
 LONGEST_ANSWER = 5000
@@ -20,6 +26,13 @@ class DataNote:
     name: str
     sha256: str
     reading: dict[str, Any]
+
+    def upload(self, files: Mapping[str, bytes]) -> Upload:
+        """The file, read in the same way, given contents by SHA-256."""
+        try:
+            return msgspec.convert({**self.reading, "name": self.name, "content": files[self.sha256]}, Upload)
+        except msgspec.ValidationError as error:
+            raise ValueError(f"The record of how the file was read is damaged ({error}).") from None
 
 
 @dataclass(frozen=True)
@@ -36,6 +49,10 @@ class Numbers:
         frame = frame.replace({float("inf"): "inf", float("-inf"): "-inf"}).where(frame.notna(), None)
         rows = json.dumps(frame.to_numpy().tolist(), default=lambda cell: cell.item())
         return cls([str(name) for name in frame.columns], json.loads(rows))
+
+    def to_csv(self) -> bytes:
+        """The table as a CSV file, the same on every system."""
+        return spreadsheet_csv(pd.DataFrame(self.rows, columns=self.columns, dtype=object))
 
 
 @dataclass(frozen=True)
@@ -66,6 +83,15 @@ class Pin:
             DataNote(used.name, used.digest, json.loads(json.dumps(used.choices))) if used else None,
         )
 
+    def read_settings(self) -> Settings:
+        """The settings as a record."""
+        if self.page not in EXHIBITS:
+            raise ValueError(f"There is no page “{shorten(self.page)}”.")
+        record = EXHIBITS[self.page].settings
+        if unknown := sorted(self.settings.keys() - record.kinds().keys()):
+            raise ValueError(f"The page has no setting “{shorten(unknown[0])}”. Update idk-lab.")
+        return record(**self.settings)
+
 
 @dataclass
 class Entry:
@@ -81,9 +107,10 @@ class Entry:
 
 @dataclass
 class Work:
-    """`files` holds the content of the data files that pins used, by SHA-256."""
+    """`seed` is the student's own, for lessons. `files` holds the data files that pins used, by SHA-256."""
 
     names: str = ""
+    seed: int = field(default_factory=lambda: random.randrange(1, 10_000))
     entries: list[Entry] = field(default_factory=list)
     files: dict[str, bytes] = field(default_factory=dict)
 
@@ -114,6 +141,20 @@ class Work:
         entry.pins.append(pin)
         if pin.data and upload:
             self.files[upload.digest] = upload.content
+
+    def merge(self, saved: "Work") -> None:
+        """Restore saved work. What is here stays too, under a new key where the two differ."""
+        here = [entry for entry in self.entries if entry != saved.find(entry.key)]
+        if len(saved.pins) + sum(len(entry.pins) for entry in here) > MOST_PINS:
+            raise ValueError(
+                f"With the figures already here, that makes over {MOST_PINS}. Remove some first."
+            )
+        self.entries = [*saved.entries, *here]
+        for place, entry in enumerate(here, start=len(saved.entries)):
+            if saved.find(entry.key):
+                title = f"{entry.title} (before restoring)"
+                self.entries[place] = replace(entry, key=self.free_key("kept"), title=title)
+        self.names, self.seed, self.files = saved.names or self.names, saved.seed, self.files | saved.files
 
     def tidy(self) -> None:
         """Forget the entries that hold nothing, and the files that no pin uses."""

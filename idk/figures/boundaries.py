@@ -79,7 +79,7 @@ def _plane(panel: Panel, result: Boundaries, name: str) -> None:
     ghost = {"color": MUTED, "symbol": "circle-open", "size": size - 1, "opacity": 0.8}
     for sign, marker in CLASS_MARKERS.items():
         points = train.X[train.y == sign].round(3)
-        panel.points(*points.T, marker=marker | {"size": size}, **trace(f"class {sign:+d}"))
+        panel.points(*points.T, marker=marker | {"size": size}, **trace(f"class {sign:+d}".replace("-", "−")))
     panel.points(*result.points.ghosts.round(3).T, marker=ghost, **trace("in the gap"))
     if name:
         ring = {"color": INK, "symbol": "circle-open", "size": size + 3}
@@ -102,7 +102,7 @@ def _true_boundary(segments: Array) -> Array:
 
 def _bars(figure: Figure, up: Span, title: str, result: Boundaries, values: Array, form: str) -> None:
     x = {"range": [0, 1.45 * (float(values.max()) or 1.0)], "visible": False, "fixedrange": True}
-    y = {"autorange": "reversed", "showline": True, "fixedrange": True}
+    y = {"autorange": "reversed", "showline": True, "showgrid": False, "fixedrange": True}
     names = list(result.kernels)
     figure.panel((0.81, 1), up, title, x, y).bars(
         values,

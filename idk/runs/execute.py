@@ -1,7 +1,8 @@
 """Running a plan to its end, on this machine or on a Dask cluster."""
 
-from collections.abc import Generator, Mapping
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterator, Mapping
+from contextlib import closing, contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from joblib import Parallel, delayed
@@ -15,6 +16,18 @@ Finished = Generator[tuple[str, Outcome], None, None]
 
 CONNECT_SECONDS = 10
 
+_delegate: ContextVar[Callable[[Plan], Outcomes] | None] = ContextVar("delegate", default=None)
+
+
+@contextmanager
+def delegating(runner: Callable[[Plan], Outcomes]) -> Iterator[None]:
+    """Let `runner` do this thread's runs. The app uses it to move a study's work to its queue."""
+    token = _delegate.set(runner)
+    try:
+        yield
+    finally:
+        _delegate.reset(token)
+
 
 def run(plan: Plan, jobs: int = 1, out: Path | str | None = None, dask: str | None = None) -> Outcomes:
     """Every task's outcome, by name. They are the same for any `jobs`, on Dask and after a resume.
@@ -22,6 +35,8 @@ def run(plan: Plan, jobs: int = 1, out: Path | str | None = None, dask: str | No
     `jobs` counts worker processes, and −1 means one a core. `dask` is a scheduler's address, whose
     workers replace them. With `out`, each outcome is saved in that folder, and saved ones are reused.
     """
+    if runner := _delegate.get():
+        return runner(plan)
     if jobs != -1:
         whole("jobs (or -1 for every core)", jobs, 1, 1024)
     journal = None if out is None else Journal(Path(out), plan.identity)

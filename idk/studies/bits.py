@@ -1,6 +1,6 @@
 """The boolean data that several pages share: generated from a rule, or read from the user's file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ from idk.memo import memo
 from idk.randomness import stream
 from idk.settings import Seeded, choice, flag, integer, real, text
 from idk.studies.upload import Upload
-from idk.tables import BitEncoder, duplicate_groups, stratified_sample
+from idk.tables import BitEncoder, Table, TableError, duplicate_groups, stratified_sample
 from idk.text import shorten
 
 SOURCES = {
@@ -51,7 +51,7 @@ class BitSettings(Seeded):
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """Labelled rows before encoding. `features` is a file's typed columns, or bits; equal rows share a group."""
+    """Labelled rows before encoding: a file's typed columns, or bits. Equal rows share a group."""
 
     title: str
     features: pd.DataFrame | Array
@@ -97,13 +97,20 @@ def load_rows(settings: BitSettings, upload: Upload | None = None) -> Rows:
         return _generated_rows(s)
     if upload is None:
         raise ValueError(NO_FILE)
-    table, title = upload.table, f"“{shorten(upload.name)}”"
-    chosen = stratified_sample(table.y, s.rows, s.seed)
-    notes = _sampling_note(len(chosen), len(table.y))
-    if table.label_guessed:
-        notes += (f"The label, “{shorten(table.label_name)}”, is a guess. The Your data page can change it.",)
-    frame = table.frame.iloc[chosen]
-    return Rows(title, frame, table.y[chosen], duplicate_groups(frame), s.negations, notes)
+    try:
+        table = upload.table
+    except TableError as error:
+        raise ValueError(f"{error} The page Your data can change how the file is read.") from None
+    rows = table_rows(table, s.rows, s.negations, s.seed)
+    guess = f"The label, “{shorten(table.label_name)}”, is a guess. The page Your data can change it."
+    return replace(rows, notes=rows.notes + (guess,) * table.label_guessed)
+
+
+def table_rows(table: Table, most: int, negations: bool, seed: int) -> Rows:
+    """A table's rows, or a stratified sample of `most` of them."""
+    chosen = stratified_sample(table.y, most, seed)
+    frame, notes = table.frame.iloc[chosen], _sampling_note(len(chosen), len(table.y))
+    return Rows(f"“{shorten(table.name)}”", frame, table.y[chosen], duplicate_groups(frame), negations, notes)
 
 
 def load_halves(settings: BitSettings, upload: Upload | None = None) -> Halves:
@@ -112,7 +119,7 @@ def load_halves(settings: BitSettings, upload: Upload | None = None) -> Halves:
     train = rows.folds(2, settings.seed) == 0
     if min(len(set(rows.y[train])), len(set(rows.y[~train]))) < 2:
         raise ValueError(
-            f"The {len(rows.y)} rows of {rows.title} cannot give both a training and a test half two classes. "
+            f"The {len(rows.y)} rows of {rows.title} cannot give each half two classes. "
             "Use more rows, or a rule that is neither almost always true nor almost always false."
         )
     X = rows.encode(train)

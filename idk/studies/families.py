@@ -27,6 +27,12 @@ class Ladder:
     kernels: dict[str, Kernel]
     notes: tuple[str, ...] = ()
 
+    def rung(self, label: str) -> str:
+        """One kernel in words."""
+        if label == IDENTITY:
+            return "the identity"
+        return f"{label} {self.axis}" if self.axis.startswith("layers") else f"{self.axis} {label}"
+
 
 def ladder(family: str, X: Array) -> Ladder:
     """A family's kernels, unnormalised, for the rows `X`."""

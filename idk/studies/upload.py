@@ -1,12 +1,17 @@
 """A user's file, held in memory with the choices that say how to read it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
+from idk.memo import memo
 from idk.tables import Table, read_table
+
+S = TypeVar("S")
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,21 @@ class Upload:
         return {name: value for name, (value, default) in given.items() if value != default}
 
     @cached_property
+    def recall(self) -> Callable[..., Any]:
+        """`recall(function, settings)` is `function(settings, self)`, cached for as long as this file lives."""
+        return memo(megabytes=4)(lambda function, settings: function(settings, self))
+
+    @cached_property
     def table(self) -> Table:
         """The file as read."""
         return read_table(self.content, name=self.name, **self.choices | {"kinds": dict(self.kinds)})
+
+
+def remembered(function: Callable[[S, Upload | None], T], settings: S, upload: Upload | None) -> T:
+    """`function(settings, upload)`, cached. What comes from a file is never shared with another visitor."""
+    return upload.recall(function, settings) if upload else _shared(function, settings)
+
+
+@memo(megabytes=8)
+def _shared(function: Callable[[Any, None], Any], settings: Any) -> Any:
+    return function(settings, None)

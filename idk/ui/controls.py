@@ -68,7 +68,7 @@ def tabs(name: str, kind: Choice, value: str, disabled: bool = False) -> None:
 
 
 def bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
-    """The arguments that make a widget show `value` and report a change. Streamlit's own state does not last."""
+    """The arguments that make a widget show `value` and report a change. Its own state does not last."""
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
     return {"key": key, "on_change": lambda: on_change(st.session_state[key])}

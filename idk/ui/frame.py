@@ -56,13 +56,14 @@ def _arrive(state: Visit, page: str) -> None:
         state.mistakes, state.notices = {}, []
     if page not in EXHIBITS:
         return
-    if query and (moved or query not in state.written):
-        link, notices = read_link(page, query, state.own_seed)
+    state.followed = bool(query) and (moved or query not in state.written)
+    if state.followed:
+        link, notices = read_link(page, query, state.work.seed)
         state.follow(link)
         state.notices = notices
     link = state.link(page)
     if link.position and link.position.lesson.own_seed:
-        state.own_seed = state.settings(page).seed
+        state.work.seed = state.settings(page).seed
     if (mirror := link.query()) != query:
         st.query_params.from_dict(mirror)
     if mirror not in state.written:

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -43,7 +45,7 @@ class Page:
             for notice in state.notices:
                 st.warning(as_markdown(notice))
         self.above = st.container(horizontal=True, vertical_alignment="center")
-        self._stage, self._caption = st.container(key="stage"), st.container(key="caption")
+        self._stage, self.below = st.container(key="stage"), st.container(key="caption")
         self._status = self._stage.container(key="status").empty()
 
         with st.sidebar.container():
@@ -63,7 +65,7 @@ class Page:
         return name not in self.link.hide
 
     def controls(self, *names: str, live: bool = False, idle: str = "") -> None:
-        """Draw these fields' controls. `live` sliders update during the drag; `idle` says why they do nothing."""
+        """Draw these fields' controls. `live` ones update during a drag; `idle` says why they do nothing."""
         if self.sidebar is None or not (offered := list(filter(self.offers, names))):
             return
         for name in offered:
@@ -72,6 +74,21 @@ class Page:
                 control(name, kind, getattr(self.settings, name), live, name in self.link.lock)
                 if idle and name == offered[-1]:
                     st.caption(idle)
+
+    def scrubber(self, name: str, low: int, high: int) -> None:
+        """A live slider above the figure, for a number whose range only the result knows."""
+        if self.offers(name) and low < high:
+            kind, value = self.settings.kinds()[name], min(getattr(self.settings, name), high)
+            change, locked = partial(self.visit.change, name, kind), name in self.link.lock
+            with self.above:
+                components.slider(
+                    name, kind.label, kind.help, range(low, high + 1), value, change, True, locked
+                )
+
+    def aside(self) -> DeltaGenerator:
+        """Give the figure's right part to something else, and return its container."""
+        self._stage, beside = self._stage.columns([5, 6])
+        return beside
 
     @contextmanager
     def more(self, label: str = "More controls") -> Iterator[None]:
@@ -93,15 +110,15 @@ class Page:
         self.present(shown, on_click)
         return shown.result
 
-    def present(self, shown: Shown, on_click: Click | None = None) -> None:
-        """Draw a result with its caption and notes."""
-        self.shown = shown
+    def present(self, shown: Shown, on_click: Click | None = None, keepable: bool = True) -> None:
+        """Draw a result with its caption and notes. Only a `keepable` one can be pinned and downloaded."""
+        self.shown = shown if keepable else None
         self._status.empty()
         with self._stage:
             components.figure("figure", shown.spec, shown.alt, on_click and self._listener(on_click))
-        self._caption.markdown(as_markdown(shown.result.caption))
+        self.below.markdown(as_markdown(shown.result.caption))
         if notes := shown.result.notes:
-            self._caption.caption("  \n".join(map(as_markdown, notes)))
+            self.below.caption("  \n".join(map(as_markdown, notes)))
 
     def refuse(self, reason: str) -> None:
         """Fade the last figure, and say why there is no new one."""
@@ -112,7 +129,7 @@ class Page:
     def finish(self) -> None:
         """Draw the parts that need the result."""
         with self._tools:
-            toolbar(self.link, self.shown)
+            toolbar(replace(self.link, settings=self.shown.settings) if self.shown else self.link, self.shown)
         with st.sidebar.container():
             if self.link.position:
                 steps.conclude(self.link.position, self.shown)

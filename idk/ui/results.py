@@ -9,7 +9,9 @@ from streamlit.delta_generator import DeltaGenerator
 from idk.course.exhibits import Exhibit
 from idk.memo import memo
 from idk.progress import Listener, listening
+from idk.runs.execute import delegating
 from idk.settings import Settings
+from idk.ui.jobs import run_in_queue
 from idk.ui.visit import visit
 
 QUIET_SECONDS = 0.3
@@ -32,7 +34,7 @@ class Shown:
 
 def compute(exhibit: Exhibit, settings: Settings, status: DeltaGenerator) -> Shown:
     """All visitors share the results on generated data. One from an upload stays with its visitor."""
-    with listening(_progress_bar(status)):
+    with listening(_progress_bar(status)), delegating(run_in_queue):
         if not exhibit.reads_file(settings):
             return _shared(exhibit, settings)
         state = visit()

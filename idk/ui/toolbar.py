@@ -1,4 +1,4 @@
-"""The buttons above a figure. Each menu is built only while it is open, so that a slider's move stays cheap."""
+"""The buttons above a figure. A menu is built only while it is open, so that a slider's move stays cheap."""
 
 from collections.abc import Callable
 from dataclasses import replace

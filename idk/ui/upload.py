@@ -1,5 +1,7 @@
 """Choosing one's own file. It stays in the visitor's memory, and is chosen on every page that can use it."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from idk.course.exhibits import EXHIBITS
@@ -30,19 +32,17 @@ def file_control(p: Page) -> None:
             with st.container(horizontal=True, vertical_alignment="center", gap=None):
                 st.markdown(code(shorten(p.visit.upload.name, 60)), width="stretch")
                 st.button("Remove", on_click=choose, args=(None,), type="tertiary", help="Forget this file.")
-        # A new key empties the box, so that it holds no second copy and always takes the next file.
-        key = f"file-{st.session_state.get('uploads', 0)}"
-        st.file_uploader(
-            "Upload a table",
-            key=key,
-            on_change=_receive,
-            args=(key,),
-            max_upload_size=MAX_BYTES >> 20,
-            help="CSV, Excel, ARFF and more. It stays in memory, and no other visitor sees it.",
-        )
+        hint = "CSV, Excel, ARFF and more. It stays in memory, and no other visitor sees it."
+        one_file("Upload a table", lambda name, content: choose(Upload(name, content)), MAX_BYTES, hint)
 
 
-def _receive(key: str) -> None:
-    if file := st.session_state[key]:
-        choose(Upload(file.name, file.getvalue()))
-        st.session_state.uploads = st.session_state.get("uploads", 0) + 1
+def one_file(label: str, receive: Callable[[str, bytes], None], most_bytes: int, help: str) -> None:
+    """An uploader that hands over a file's name and content, and is then empty again."""
+    key = f"file-{st.session_state.get('uploads', 0)}"
+
+    def changed() -> None:
+        if file := st.session_state[key]:
+            st.session_state.uploads = st.session_state.get("uploads", 0) + 1
+            receive(file.name, file.getvalue())
+
+    st.file_uploader(label, key=key, on_change=changed, max_upload_size=most_bytes >> 20, help=help)

@@ -1,6 +1,5 @@
 """All that the app remembers about one visitor. It lives in memory, and no other visitor sees it."""
 
-import random
 from collections import deque
 from dataclasses import dataclass, field
 from typing import Any
@@ -32,13 +31,14 @@ class Visit:
     """Each page's hidden and locked controls."""
     projector: bool = False
     position: Position | None = None
-    own_seed: int = field(default_factory=lambda: random.randrange(1, 10_000))
     upload: Upload | None = None
     private: tuple[Any, Any] = (None, None)
     """The last result that came from the upload, with its key."""
     work: Work = field(default_factory=Work)
     saved: int = Work().fingerprint()
     """The work's fingerprint when it was last downloaded or restored."""
+    followed: bool = False
+    """Whether this run began with a link."""
     runs: int = 0
     moves_heard: int = 0
 

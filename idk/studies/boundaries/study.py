@@ -56,8 +56,9 @@ class Boundaries:
             f"{listing(level)} {'is' if len(level) == 1 else 'are'} within" if level else "no other is within"
         )
         return (
-            f"The margin keeps {points.passed} of {self.settings.n} points. On {count} test points {best} scores "
-            f"{self.fits[best].accuracy:.1%}, and {rivals} two standard errors of it. "
+            f"The margin keeps {points.passed} of {self.settings.n} points. "
+            f"On {count} test points {best} scores {self.fits[best].accuracy:.1%}, "
+            f"and {rivals} two standard errors of it. "
             f"Always guessing the larger class scores {points.baseline:.1%}."
         )
 

@@ -1,1 +1,5 @@
-"""The two sources' experiments. Each has a settings record, a `plan` of tasks, and a `summarise`."""
+"""Do the published results hold? The sources' experiments, as stored or run afresh."""
+
+from idk.studies.experiments.study import ExperimentsSettings, plan, run, stored_result, summarise
+
+__all__ = ["ExperimentsSettings", "plan", "run", "stored_result", "summarise"]

@@ -1,0 +1,162 @@
+"""The hand-in: one zip file that holds a student's work. Reading one only ever parses JSON."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from hashlib import sha256
+from importlib.metadata import version
+from pathlib import Path
+
+import msgspec
+
+from idk.course.report import report
+from idk.course.work import LONGEST_ANSWER, MOST_PINS, Entry, Pin, Work
+
+FORMAT, VERSION = "idk-lab hand-in", 1
+INDEX = "handin.json"
+MOST_BYTES = 100 * 2**20
+"""Of a hand-in, packed and unpacked."""
+_MOST_ENTRIES = 500
+
+
+@dataclass(frozen=True)
+class _Header:
+    format: str = ""
+    version: int = 0
+
+
+@dataclass(frozen=True)
+class _Index:
+    """The content of `handin.json`. Saved files have this shape, so a change needs a new `VERSION`."""
+
+    format: str
+    version: int
+    made_with: str
+    names: str
+    seed: int
+    sha256: dict[str, str]
+    """Of each other file in the zip."""
+    entries: list[Entry]
+
+
+@dataclass(frozen=True)
+class HandIn:
+    """`files` has those of the listed files that were found, and `altered` names the ones that changed since."""
+
+    work: Work
+    made_with: str
+    files: dict[str, bytes]
+    altered: list[str]
+
+
+def pack(work: Work, with_data: bool = False) -> bytes:
+    """The zip file. The student's data files go in only `with_data`."""
+    members = {"report.html": report(work).encode()}
+    members |= {name: pin.numbers.to_csv() for name, pin in tables(work)}
+    members |= {f"data/{digest}": content for digest, content in work.files.items() if with_data}
+    digests = {name: sha256(content).hexdigest() for name, content in members.items()}
+    index = _Index(FORMAT, VERSION, version("idk-lab"), work.names, work.seed, digests, work.entries)
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
+        for name, content in {INDEX: msgspec.json.format(msgspec.json.encode(index)), **members}.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+def tables(work: Work) -> Iterator[tuple[str, Pin]]:
+    """Each pin, with the name of its CSV file."""
+    return ((f"numbers/{count:02}-{pin.page}.csv", pin) for count, pin in enumerate(work.pins, start=1))
+
+
+def read_handin(path: Path) -> HandIn:
+    """A zip file on disk, or the `handin.json` of an unpacked one."""
+    _check_size(path.stat().st_size)
+    content = path.read_bytes()
+    if content.startswith(b"PK"):
+        return unpack(content)
+    beside = (file for pattern in ("*.html", "numbers/*", "data/*") for file in path.parent.glob(pattern))
+    found = {file.relative_to(path.parent).as_posix(): file for file in beside if file.is_file()}
+    return _read(content, lambda name: found[name].read_bytes() if name in found else None)
+
+
+def unpack(content: bytes) -> HandIn:
+    """A zip file, also if it was packed again inside a folder; or its `handin.json` alone."""
+    _check_size(len(content))
+    if not content.startswith(b"PK"):
+        return _read(content, lambda name: None)
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            _check_size(sum(member.file_size for member in archive.infolist()))
+            names = set(archive.namelist())
+            index = min((name for name in names if name.split("/")[-1] == INDEX), key=len, default=None)
+            if index is None:
+                raise ValueError(f"This is not an idk-lab hand-in: the zip file holds no {INDEX}.")
+            folder = index.removesuffix(INDEX)
+
+            def member(name: str) -> bytes | None:
+                if folder + name not in names:
+                    return None
+                with archive.open(folder + name) as file:
+                    return file.read(archive.getinfo(folder + name).file_size + 1)
+
+            return _read(member(INDEX) or b"", member)
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, NotImplementedError) as error:
+        raise ValueError(f"The zip file is damaged ({error}). Download the hand-in again.") from None
+
+
+def _read(text: bytes, member: Callable[[str], bytes | None]) -> HandIn:
+    index = _parse(text.removeprefix(b"\xef\xbb\xbf"))
+    files = {name: content for name in index.sha256 if (content := member(name)) is not None}
+    altered = [name for name, content in files.items() if sha256(content).hexdigest() != index.sha256[name]]
+    data = {
+        sha256(content).hexdigest(): content for name, content in files.items() if name.startswith("data/")
+    }
+    return HandIn(Work(index.names, index.seed, index.entries, data), index.made_with, files, altered)
+
+
+def _parse(text: bytes) -> _Index:
+    try:
+        header = msgspec.json.decode(text, type=_Header)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        if FORMAT.encode() in text[:200]:
+            raise ValueError(f"The hand-in is damaged ({error}). Download it again.") from None
+        header = _Header()
+    if header.format != FORMAT:
+        raise ValueError("This is not an idk-lab hand-in. Use the zip file from the Hand-in page.")
+    if header.version != VERSION:
+        raise ValueError(
+            f"The hand-in has format version {header.version}, and this release reads version {VERSION}. "
+            "Update idk-lab."
+        )
+    try:
+        index = msgspec.json.decode(text, type=_Index)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise ValueError(f"The hand-in is damaged ({error}). Download it again.") from None
+    if fault := _fault(index):
+        raise ValueError(f"The hand-in is damaged: {fault}. Download it again.")
+    return index
+
+
+def _fault(index: _Index) -> str | None:
+    entries, pins = index.entries, [pin for entry in index.entries for pin in entry.pins]
+    texts = [index.names, *(text for entry in entries for text in (entry.prediction, entry.answer))]
+    faults = {
+        "it has too many figures or questions": len(pins) > MOST_PINS or len(entries) > _MOST_ENTRIES,
+        "two questions have one key": len({entry.key for entry in entries}) < len(entries),
+        "an answer is too long": max(map(len, texts)) > LONGEST_ANSWER,
+        "its seed is out of range": not 0 <= index.seed <= 999_999,
+        "a page's name is not a word": not all(pin.page.isalpha() for pin in pins),
+        "a table's rows differ in length": any(
+            len(row) != len(pin.numbers.columns) for pin in pins for row in pin.numbers.rows
+        ),
+    }
+    return next((fault for fault, found in faults.items() if found), None)
+
+
+def _check_size(size: int) -> None:
+    if size > MOST_BYTES:
+        raise ValueError(
+            f"This is too large for a hand-in: the limit is {MOST_BYTES >> 20} MB, unpacked too."
+        )

@@ -1,0 +1,122 @@
+"""The MKL methods' weights: side by side, step by step, and on the slides' data sets."""
+
+import numpy as np
+
+from idk.arrays import Array
+from idk.figures.canvas import Figure, Panel, Spec, split
+from idk.figures.style import INK, KERNELS, METHODS, MUTED
+from idk.mkl.mix import shares, sparsity
+from idk.studies import methods
+from idk.studies.experiments.mkl_table import DEGREES, WEIGHTS
+from idk.studies.families import IDENTITY
+from idk.studies.mkl import Sparsity, Steps, Weights
+from idk.studies.mkl.views import OBJECTIVES
+
+_TABLE_ROWS = ("test accuracy", "AUC", "ratio R²/ρ²", "R², ρ²", "spectral ratio", "above 1%, 1/Σw²")
+_HIDDEN = {"visible": False, "fixedrange": True}
+
+
+def draw(result: Weights | Steps | Sparsity) -> Figure:
+    """The figure of the MKL page."""
+    if isinstance(result, Weights):
+        return _weights(result)
+    return _steps(result) if isinstance(result, Steps) else _sparsity(result)
+
+
+def _weights(result: Weights) -> Figure:
+    """A column for each method: its weights, and under them its numbers."""
+    mixes = result.mixes
+    scores = ", ".join(f"{name} {scored.accuracy:.1%}" for name, scored in mixes.methods.items())
+    figure = Figure(
+        f"Each base kernel's spectral ratio, and its weight under five methods. Test accuracy: {scores}.",
+        layout={"margin": {"l": 10, "r": 4, "t": 26, "b": 2}, "bargap": 0.15},
+    )
+    labels = [label.replace(" (", "<br>(") if label == IDENTITY else label for label in mixes.ladder.kernels]
+    rungs = {"type": "category", "range": [len(labels) - 0.5, -0.5], "showgrid": False, "showline": True}
+    rungs |= {"fixedrange": True, "dtick": 1}
+    first, *others = split(6, 0.012)
+    y = rungs | {"title": mixes.ladder.axis, "automargin": True}
+    ratios = mixes.spectral_ratios
+    base = figure.panel(
+        first, (0.36, 1), "<b>Spectral ratio</b>", _HIDDEN | {"range": [0, 1.4 * ratios.max()]}, y
+    )
+    _lying_bars(base, labels, ratios, KERNELS[mixes.ladder.kind], [f"{ratio:.2f}" for ratio in ratios])
+    table = figure.panel((0, 1), (0, 0.34), x=_HIDDEN, y=_HIDDEN)
+    _cells(table, first[1] - 0.01, [f"<b>{row}</b>" for row in _TABLE_ROWS], "right")
+
+    x = _HIDDEN | {"range": [0, 1.4 * max(fit.weights.max() for fit in result.learned.values())]}
+    for (name, fit), across in zip(result.learned.items(), others, strict=True):
+        title = f'<span style="color:{METHODS[name]}"><b>{name}</b></span> weights'
+        panel = figure.panel(across, (0.36, 1), title, x, rungs | {"showticklabels": False})
+        _lying_bars(panel, labels, fit.weights, METHODS[name], _percentages(fit.weights))
+        scored, thin = mixes.methods[name], sparsity(fit.weights)
+        cells = [
+            f"<b>{scored.accuracy:.1%}</b> ± {100 * scored.stderr:.1f}",
+            f"{scored.auc:.1%}",
+            f"{fit.ratio:,.1f}" + " (ridge)" * bool(fit.ridge),
+            f"{fit.radius2:.2g}, {fit.margin2:.2g}",
+            f"{fit.spectral_ratio:.2f}",
+            f"{thin.above_one_percent}, {thin.effective:.1f}",
+        ]
+        _cells(table, across[0], cells, "left")
+    return figure
+
+
+def _lying_bars(panel: Panel, labels: list[str], values: Array, colour: str, text: list[str]) -> None:
+    outside: Spec = {"textposition": "outside", "constraintext": "none", "hoverinfo": "skip"}
+    panel.bars(values, labels, colour, orientation="h", text=text, **outside)
+
+
+def _cells(table: Panel, x: float, cells: list[str], anchor: str) -> None:
+    for row, cell in enumerate(cells):
+        table.label(cell, x, 1 - (row + 0.5) / len(cells), xanchor=anchor, yanchor="middle")
+
+
+def _percentages(weights: Array) -> list[str]:
+    return [f"{weight:.0%}" if weight >= 0.005 else "" for weight in weights]
+
+
+def _steps(result: Steps) -> Figure:
+    name, objective = methods.METHODS[result.settings.optimiser], OBJECTIVES[result.settings.optimiser]
+    figure = Figure(
+        f"{name}'s weights at step {result.at}, beside its {objective} and lower bound at every step.",
+        layout={"margin": {"l": 60, "r": 12, "t": 30, "b": 76}},
+    )
+    left, right = split(2, 0.09)
+    history, rungs = result.history, result.mixes.ladder
+    labels = [label.split()[0] for label in rungs.kernels]
+    tallest = max(shares(step.weights).max() for step in history) or 1.0
+    y = {"title": "weight", "range": [0, 1.12 * tallest], "tickformat": ".0%"}
+    x = {"title": rungs.axis, "type": "category"}
+    weights = shares(history[result.at].weights)
+    figure.panel(left, title=f"<b>Weights at step {result.at}</b>", x=x, y=y).bars(
+        labels, weights, METHODS[name], text=_percentages(weights), textposition="outside", hoverinfo="skip"
+    )
+    x = {"title": "step", "dtick": max(1, len(history) // 8), "range": [-0.4, len(history) - 0.6]}
+    panel = figure.panel(right, title="<b>The optimum lies between the two lines</b>", x=x, y=objective)
+    steps = np.arange(len(history))
+    values, bounds = np.array([(step.objective, step.lower_bound) for step in history]).T
+    panel.line(steps, values, METHODS[name], mode="lines+markers", name=objective)
+    panel.line(steps, bounds, MUTED, "dash", mode="lines+markers", name="lower bound")
+    ring = {"color": INK, "symbol": "circle-open", "size": 16, "line": {"width": 2}}
+    panel.points([result.at] * 2, [values[result.at], bounds[result.at]], ring, name="this step")
+    figure.legend(x=0.78)
+    return figure
+
+
+def _sparsity(result: Sparsity) -> Figure:
+    figure = Figure(
+        "EasyMKL's and RM-GD's weights over ten conjunctive degrees, on the slides' data sets and on this one.",
+        layout={"margin": {"l": 64, "r": 6, "t": 28, "b": 50}, "bargap": 0.12},
+    )
+    groups = list(result.numbers().groupby("dataset", sort=False))
+    for column, ((dataset, rows), across) in enumerate(zip(groups, split(len(groups), 0.015), strict=True)):
+        for (_, row), up in zip(rows.iterrows(), reversed(split(2, 0.05)), strict=True):
+            top = row.method == "EasyMKL"
+            x = {"title": "" if top else "degree", "tickvals": [1, 4, 7, 10], "showticklabels": not top}
+            y = {"range": [0, 1.02], "tickformat": ".0%", "dtick": 0.25, "showticklabels": not column}
+            y |= {} if column else {"title": f"{row.method}'s weight"}
+            panel = figure.panel(across, up, f"<b>{dataset}</b>" * top, x | {"showline": True}, y)
+            hover = "degree %{x}: %{y:.1%}<extra></extra>"
+            panel.bars(DEGREES, row[WEIGHTS].to_numpy(float), METHODS[row.method], hovertemplate=hover)
+    return figure

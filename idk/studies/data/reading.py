@@ -1,0 +1,59 @@
+"""A file before any fit: its bits sorted by class, and how each column became them."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from idk.arrays import Array
+from idk.studies.data.settings import DataSettings
+from idk.tables import Table, stratified_sample, warnings_for
+from idk.tables.errors import counted, some
+from idk.text import shorten
+
+MOST_ROWS_DRAWN, MOST_BITS_DRAWN = 400, 400
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """`bits` and `y` are the part that is drawn."""
+
+    settings: DataSettings
+    table: Table
+    bits: Array
+    y: Array
+    warnings: tuple[str, ...]
+
+    @classmethod
+    def of(cls, settings: DataSettings, table: Table) -> Self:
+        drawn = stratified_sample(table.y, MOST_ROWS_DRAWN, settings.seed)
+        drawn = drawn[np.argsort(table.y[drawn], kind="stable")]
+        bits = table.encoder.bits(table.frame.iloc[drawn])[:, :MOST_BITS_DRAWN]
+        return cls(settings, table, bits, table.y[drawn], warnings_for(table, settings.folds))
+
+    @property
+    def caption(self) -> str:
+        table = self.table
+        classes = some(f"“{shorten(name, 20)}” ({count:,})" for name, count in table.class_counts.items())
+        label = f"“{shorten(table.label_name)}”"
+        return (
+            f"{counted(table.rows_read, 'row')} read, {len(table.y):,} kept. "
+            f"The label {f'is only a guess: {label},' if table.label_guessed else f'is {label},'} with the classes "
+            f"{classes}. The other columns give {counted(len(table.feature_names), 'bit')}."
+        )
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        rows, bits = self.bits.shape
+        whole = (rows, bits) == (len(self.table.y), len(self.table.feature_names))
+        part = f"The picture shows a sample of {rows:,} rows, and the first {bits:,} bits."
+        return (
+            *(f"Warning: {warning}" for warning in self.warnings),
+            *self.table.notes,
+            *[part] * (not whole),
+        )
+
+    def numbers(self) -> pd.DataFrame:
+        rows = [(c.name, c.kind, c.missing, c.reading) for c in self.table.columns]
+        return pd.DataFrame(rows, columns=["column", "read as", "missing", "reading"], dtype=object)

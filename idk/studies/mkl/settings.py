@@ -1,0 +1,49 @@
+"""The settings of the MKL page."""
+
+from dataclasses import dataclass
+
+from idk.settings import choice, integer, real
+from idk.studies.bits import BitSettings
+from idk.studies.families import FAMILIES
+from idk.studies.methods import METHODS
+
+
+@dataclass(frozen=True)
+class MixSettings(BitSettings):
+    """All that decides what the methods learn."""
+
+    family: str = choice(
+        "conjunctive", FAMILIES, "Base kernels", "The family to mix. Each one is normalised."
+    )
+    lam: float = real(
+        0.1, 0, 1, "EasyMKL's λ", "0 asks for the widest hull distance, and 1 for distant class means.", 0.05
+    )
+    C: float = real(
+        10,
+        0.01,
+        10_000,
+        "C of R-MKL and SPG-GMKL",
+        "Their price for a training error. The other three have a hard margin, as in the slides.",
+        log=True,
+    )
+    p: float = real(2, 1, 4, "SPG-GMKL's p", "Its penalty is Σ wᵖ/p. Near 1 it gives sparse weights.", 0.25)
+
+
+@dataclass(frozen=True)
+class MklSettings(MixSettings):
+    view: str = choice(
+        "weights",
+        {"weights": "Five methods", "steps": "The optimiser's steps", "sparsity": "The slides' data sets"},
+        "View",
+        "Which picture to show.",
+    )
+    optimiser: str = choice(
+        "rmgd",
+        {key: METHODS[key] for key in ("rmgd", "rmkl", "gmkl")},
+        "Optimiser",
+        "Average and EasyMKL take no steps.",
+    )
+    iteration: int = integer(0, 0, 1000, "Step", "0 is the start, with equal weights.")
+    focus: int = integer(
+        1, 1, 100, "Class", "Each class is learned against the rest, with its own weights. This picks one."
+    )

@@ -1,0 +1,178 @@
+"""The three things that the MKL page says about one set of fits."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from idk.mkl.mix import Step, shares, sparsity
+from idk.studies.experiments import stored_result
+from idk.studies.experiments.mkl_table import WEIGHTS
+from idk.studies.methods import METHODS, RIDGE_REMEDY
+from idk.studies.mkl.fits import Learned, Mixes, learn_all
+from idk.studies.mkl.settings import MixSettings, MklSettings
+from idk.studies.upload import Upload, remembered
+from idk.text import listing, shorten
+
+OBJECTIVES = {"rmgd": "ratio R²/ρ²", "rmkl": "objective 2/ρ²", "gmkl": "penalty + SVM dual"}
+
+
+@dataclass(frozen=True, eq=False)
+class _View:
+    settings: MklSettings
+    mixes: Mixes
+
+    @property
+    def problems(self) -> int:
+        """How many sets of weights each method has."""
+        return len(self.mixes.methods["Average"].problems)
+
+    @property
+    def learned(self) -> dict[str, Learned]:
+        """Each method's fit for the class in focus."""
+        return {name: scored.problems[self._focus] for name, scored in self.mixes.methods.items()}
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        notes = []
+        if self.problems > 1:
+            name = shorten(self.mixes.classes[self._focus])
+            notes.append(
+                f"The weights are for “{name}” against the rest; scores cover all {self.problems} classes."
+            )
+        if ridged := [name for name, fit in self.learned.items() if fit.ridge]:
+            which = "" if len(ridged) == len(METHODS) else f" under the weights of {listing(ridged)}"
+            notes.append(f"The classes overlap{which}. Wherever a hard margin was needed, {RIDGE_REMEDY}.")
+        if stopped := [name for name, fit in self.learned.items() if not fit.mix.converged]:
+            notes.append(f"{listing(stopped)} stopped before converging.")
+        if empty := [name for name, fit in self.learned.items() if not fit.weights.any()]:
+            notes.append(f"{listing(empty)} gave every kernel weight 0. Raise C or p.")
+        return (*notes, *self.mixes.notes)
+
+    @property
+    def _focus(self) -> int:
+        return min(self.settings.focus, self.problems) - 1
+
+
+class Weights(_View):
+    """Every method's weights, geometry and scores."""
+
+    @property
+    def caption(self) -> str:
+        mixes, fits = self.mixes, self.learned
+        easy, thin = (sparsity(fits[name].weights).above_one_percent for name in ("EasyMKL", "RM-GD"))
+        heaviest = list(mixes.ladder.kernels)[int(fits["RM-GD"].weights.argmax())]
+        worst, *_, best = sorted(mixes.methods.values(), key=lambda scored: scored.accuracy)
+        span = f"{worst.accuracy:.1%}" + f" to {best.accuracy:.1%}" * (best.accuracy > worst.accuracy)
+        gap = best.accuracy - mixes.baseline
+        chance = "" if gap > 2 * best.stderr else ", and no method beats that by two standard errors"
+        return (
+            f"On {mixes.title}, EasyMKL gives over 1% to {easy} of the {len(mixes.ladder.kernels)} kernels "
+            f"and RM-GD to {thin}, most to {mixes.ladder.rung(heaviest)}. On {mixes.tested} test rows "
+            f"the methods score {span}; the largest class alone scores {mixes.baseline:.1%}{chance}."
+        )
+
+    def numbers(self) -> pd.DataFrame:
+        mixes, rows = self.mixes, []
+        columns = [f"weight {label}" for label in mixes.ladder.kernels]
+        for name, fit in self.learned.items():
+            scored, thin = mixes.methods[name], sparsity(fit.weights)
+            rows.append(
+                {
+                    "method": name,
+                    "test accuracy": scored.accuracy,
+                    "standard error": scored.stderr,
+                    "AUC": scored.auc,
+                    "R²": fit.radius2,
+                    "ρ²": fit.margin2,
+                    "ratio": fit.ratio,
+                    "ridge": fit.ridge,
+                    "spectral ratio": fit.spectral_ratio,
+                    "weights above 1%": thin.above_one_percent,
+                    "1/Σw²": thin.effective,
+                    **dict(zip(columns, fit.weights, strict=True)),
+                }
+            )
+        rows.append({"method": "Largest class", "test accuracy": mixes.baseline})
+        for label, ratio in zip(mixes.ladder.kernels, mixes.spectral_ratios, strict=True):
+            rows.append({"method": f"Base kernel, {mixes.ladder.rung(label)}", "spectral ratio": ratio})
+        return pd.DataFrame(rows)
+
+
+class Steps(_View):
+    """One optimiser's way from equal weights to its optimum."""
+
+    @property
+    def history(self) -> list[Step]:
+        return self.learned[METHODS[self.settings.optimiser]].mix.history
+
+    @property
+    def at(self) -> int:
+        """The step that is shown."""
+        return min(self.settings.iteration, len(self.history) - 1)
+
+    @property
+    def caption(self) -> str:
+        step, last, name = self.history[self.at], self.history[-1], OBJECTIVES[self.settings.optimiser]
+        return (
+            f"At step {self.at} of {len(self.history) - 1}, {METHODS[self.settings.optimiser]} gives over 1% to "
+            f"{sparsity(step.weights).above_one_percent} of the {len(step.weights)} kernels. The {name} is "
+            f"{step.objective:.4g}, and no weights can go below {step.lower_bound:.4g}: a gap of {step.gap:.1%}. "
+            f"It ends at {last.objective:.4g}, with a gap of {last.gap:.2%}."
+        )
+
+    def numbers(self) -> pd.DataFrame:
+        columns = [f"weight {label}" for label in self.mixes.ladder.kernels]
+        return pd.DataFrame(
+            {"step": number, "objective": step.objective, "lower bound": step.lower_bound}
+            | dict(zip(columns, shares(step.weights), strict=True))
+            for number, step in enumerate(self.history)
+        )
+
+
+class Sparsity(_View):
+    """The mean weights on the slides' data sets, from the stored table, and then those on this page's data."""
+
+    HERE = "this data"
+
+    @property
+    def caption(self) -> str:
+        rows = self.numbers()
+        kept = rows[rows.dataset != self.HERE].groupby("method")["weights above 1%"].mean()
+        easy, thin = rows[rows.dataset == self.HERE]["weights above 1%"]
+        return (
+            f"In a typical split of the slides' five data sets, EasyMKL gives over 1% to {kept['EasyMKL']:.1f} "
+            f"of the ten kernels, and RM-GD to {kept['RM-GD']:.1f}. On {self.mixes.title} they keep "
+            f"{easy:.0f} and {thin:.0f}."
+        )
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        repeats = stored_result("mkl-table").settings.repeats
+        stored = f"The first five columns are means over {repeats} stored splits, and no control moves them."
+        return (stored, *super().notes)
+
+    def numbers(self) -> pd.DataFrame:
+        table = stored_result("mkl-table").rows
+        rows = table[table.method != "Average"][
+            ["dataset", "method", "kernels_kept", *WEIGHTS]
+        ].values.tolist()
+        for name in ("EasyMKL", "RM-GD"):
+            weights = self.learned[name].weights
+            padded = np.pad(weights, (0, len(WEIGHTS) - len(weights)))
+            rows.append([self.HERE, name, sparsity(weights).above_one_percent, *padded])
+        return pd.DataFrame(rows, columns=["dataset", "method", "weights above 1%", *WEIGHTS])
+
+
+def run(settings: MklSettings, upload: Upload | None = None) -> Weights | Steps | Sparsity:
+    """The view that the settings name."""
+    mixing = settings.part(MixSettings)
+    if settings.view == "sparsity":
+        mixing = replace(mixing, family="conjunctive")
+    mixes = remembered(learn_all, mixing, upload if settings.source == "file" else None)
+    views: dict[str, type[Weights | Steps | Sparsity]] = {
+        "weights": Weights,
+        "steps": Steps,
+        "sparsity": Sparsity,
+    }
+    return views[settings.view](settings, mixes)

@@ -1,0 +1,114 @@
+"""The parts of the hand-in page: saving, restoring, and each question with its figures."""
+
+from functools import partial
+from hashlib import sha256
+
+import streamlit as st
+
+from idk.course.handin import MOST_BYTES, pack, unpack
+from idk.course.stored_figure import safe_figure
+from idk.course.work import Entry, Pin
+from idk.text import as_markdown, code, shorten
+from idk.ui import components, pins
+from idk.ui.controls import bound
+from idk.ui.frame import script_of
+from idk.ui.upload import choose, one_file
+from idk.ui.visit import visit
+
+
+def save_controls() -> None:
+    """The names, and the download."""
+    state = visit()
+    work = state.work
+    st.text_input("Your names", max_chars=200, **bound("names", work.names, partial(setattr, work, "names")))
+    with_data = bool(work.files) and st.checkbox(
+        "Include my data file", help="Otherwise the hand-in holds only its name and SHA-256."
+    )
+
+    def mark_saved() -> None:
+        state.saved = work.fingerprint()
+
+    st.download_button(
+        "Download the hand-in",
+        partial(pack, work, with_data),
+        "handin.zip",
+        "application/zip",
+        on_click=mark_saved,
+        disabled=not work.entries,
+        type="primary",
+        width="stretch",
+    )
+    if state.unsaved:
+        st.warning("Not saved yet. Closing or reloading this tab loses your work.")
+    elif work.entries:
+        st.success("Your hand-in file has all of this.")
+
+
+def restore_control() -> None:
+    """The uploader for an earlier hand-in."""
+    one_file(
+        "Restore a hand-in", _restore, MOST_BYTES, "Upload a handin.zip to go on with it. What is here stays."
+    )
+
+
+def question(entry: Entry) -> None:
+    """One question: its answers beside its figures."""
+    words, figures = st.container(border=True).columns([1, 3.2])
+    with words:
+        st.header(as_markdown(entry.title), anchor=False)
+        st.markdown(as_markdown(entry.question))
+        for part in ("prediction", "answer"):
+            pins.writing(entry.key, part, lambda: entry)
+    with figures:
+        for place, pin in enumerate(entry.pins):
+            _figure(entry, pin, f"pin-{sha256(entry.key.encode()).hexdigest()[:12]}-{place}")
+        if not entry.pins:
+            st.info("No figure is pinned to this question.")
+
+
+def _figure(entry: Entry, pin: Pin, key: str) -> None:
+    components.figure(key, safe_figure(pin.figure), pin.alt, height=400)
+    st.caption(as_markdown(pin.caption))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button("Open on its page", key=f"{key}-open"):
+            _open(pin)
+        with st.popover("Remove", key=f"{key}-ask"):
+            st.button("Remove this figure for good", key=f"{key}-remove", on_click=_remove, args=(entry, pin))
+        if pin.data:
+            st.caption(f"From {code(shorten(pin.data.name))}")
+
+
+def _open(pin: Pin) -> None:
+    state = visit()
+    files = state.work.files | ({state.upload.digest: state.upload.content} if state.upload else {})
+    try:
+        settings = pin.read_settings()
+        if pin.data and pin.data.sha256 not in files:
+            raise ValueError(
+                f"This figure needs the file “{shorten(pin.data.name)}”. Upload it on Your data."
+            )
+        if pin.data:
+            choose(pin.data.upload(files))
+    except ValueError as error:
+        st.warning(as_markdown(str(error)))
+    else:
+        st.switch_page(script_of(pin.page), query_params=settings.to_text())
+
+
+def _remove(entry: Entry, pin: Pin) -> None:
+    entry.pins = [kept for kept in entry.pins if kept is not pin]
+    visit().work.tidy()
+
+
+def _restore(name: str, content: bytes) -> None:
+    state = visit()
+    try:
+        handin, fresh = unpack(content), not state.work.entries
+        state.work.merge(handin.work)
+    except ValueError as error:
+        state.notices = [f"“{shorten(name)}” was not restored. {error}"]
+        return
+    state.notices = []
+    if fresh:
+        state.saved = state.work.fingerprint()
+    st.toast("Restored.")

@@ -1,0 +1,30 @@
+"""The worker processes that all visitors share, so that long work never holds up a page."""
+
+import streamlit as st
+from joblib import cpu_count
+
+from idk.progress import report
+from idk.runs import Outcomes, Plan
+from idk.runs.jobs import JobQueue
+from idk.ui.visit import visit
+
+MOST_WORKERS = 4
+
+
+@st.cache_resource(show_spinner=False)
+def queue() -> JobQueue:
+    """The server's one queue."""
+    return JobQueue(workers=min(cpu_count(), MOST_WORKERS), capacity=400)
+
+
+def run_in_queue(plan: Plan) -> Outcomes:
+    """Wait for a study's plan. If the page reruns meanwhile with the same plan, its job goes on."""
+    name = f"{visit().id}/study"
+    job = queue().job(name)
+    if job is None or job.tag != plan.identity or job.state in ("cancelled", "failed"):
+        queue().submit(name, plan, plan.identity)
+    while (job := queue().wait(name, timeout=0.1)) and job.state == "running":
+        report(plan.title, job.done, job.total)
+    if job is None or job.state != "finished":
+        raise ValueError(job.error if job and job.error else "The work was stopped. Try again.")
+    return job.outcomes

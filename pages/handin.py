@@ -1,0 +1,31 @@
+"""What do I hand in?"""
+
+import streamlit as st
+
+from idk.course.lesson import lessons
+from idk.course.links import Position
+from idk.text import as_markdown
+from idk.ui.frame import frame, script_of, step_link
+from idk.ui.handin import question, restore_control, save_controls
+
+with frame("handin") as visit:
+    st.title("What do I hand in?")
+    with st.sidebar:
+        save_controls()
+        restore_control()
+    with st.container():
+        for notice in visit.notices:
+            st.error(as_markdown(notice))
+
+    for entry in list(visit.work.entries):
+        question(entry)
+    if not visit.work.entries:
+        st.markdown(
+            "Nothing yet. Press **Pin** on any page to keep its figure, with your prediction and your answer. "
+            "They collect here, and one download holds a report, the numbers and the settings.\n\n"
+            "The server keeps no copy, so download before you close the tab. To go on later, restore the file."
+        )
+        for lesson in lessons().values():
+            if lesson.written:
+                step_link(Position(lesson, 1), f"**Start: {lesson.title} →**")
+        st.page_link(script_of("boundaries"), label="**Explore, and pin your first figure →**")

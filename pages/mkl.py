@@ -1,0 +1,22 @@
+"""Which kernels does the data pick?"""
+
+from idk.studies.mkl import Steps
+from idk.ui import page
+from idk.ui.bits import data_controls, more_data_controls
+
+with page("mkl") as p:
+    s = p.settings
+    data_controls(p)
+    p.controls("family", idle="The slides' figure is always conjunctive." * (s.view == "sparsity"))
+    if s.view == "steps":
+        p.controls("optimiser")
+    with p.more():
+        more_data_controls(p)
+        p.controls("lam", idle="EasyMKL takes no steps." * (s.view == "steps"))
+        p.controls("C", "p", idle="These two methods are not in this figure." * (s.view == "sparsity"))
+
+    result = p.show()
+    if result:
+        p.scrubber("focus", 1, result.problems)
+    if isinstance(result, Steps):
+        p.scrubber("iteration", 0, len(result.history) - 1)
