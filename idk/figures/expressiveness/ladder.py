@@ -59,6 +59,7 @@ def draw_accuracy(result: Climb) -> Figure:
 
 def rung_axis(labels: list[str], title: str) -> Spec:
     """An axis with one place for each label, at 0, 1, 2, …"""
+    labels = [label.replace("identity", "id.") for label in labels] if len(labels) > 7 else labels
     ticks = {"tickvals": list(range(len(labels))), "ticktext": labels, "showgrid": False, "tickangle": 0}
     return ticks | {"title": title, "range": [-0.5, len(labels) - 0.5], "fixedrange": True}
 
@@ -107,11 +108,16 @@ def _ratios(figure: Figure, grams: list[Gram], rows: int, colour: str, axis: str
     """Bars on a log scale, between the least ratio, 1, and the greatest, √L."""
     ratios, places, top = np.array([gram.ratio for gram in grams]), np.arange(len(grams)), rows**0.5
     y = {"title": "spectral ratio", "type": "log", "tickvals": [1, 2, 3, 5, 10, 20], "fixedrange": True}
-    y["range"] = [-0.06 * np.log10(top), 1.14 * np.log10(top)]
-    panel = figure.panel((0, 1), (0, 0.68), x=rung_axis([gram.label for gram in grams], axis), y=y)
-    panel.bars(places, ratios, colour, name=name, width=0.6, hovertemplate="%{y:.4f}<extra></extra>")
-    for place, ratio in enumerate(ratios):
-        panel.label(f"<b>{ratio:.2f}</b>", place, 1, xref=panel.x, yanchor="top")
+    y["range"] = [-0.06 * np.log10(top), 1.08 * np.log10(top)]
+    panel = figure.panel((0, 1), (0, 0.66), x=rung_axis([gram.label for gram in grams], axis), y=y)
+    panel.bars(places, ratios, colour, name=name, width=0.62, hovertemplate="%{y:.4f}<extra></extra>")
+    for place, gram in enumerate(grams):
+        # A number goes inside its bar where the mark of √rank would strike it through.
+        inside = gram.rank**0.5 / gram.ratio < top**0.15 < gram.ratio
+        style: Spec = {"yanchor": "top", "font": {"color": "white"}} if inside else {"yanchor": "bottom"}
+        panel.label(
+            f"<b>{gram.ratio:.2f}</b>", place, np.log10(gram.ratio), xref=panel.x, yref=panel.y, **style
+        )
     for value, text in ((1.0, "1: constant"), (top, f"√L = {top:.2f}:<br>identity")):
         panel.rule("y", value)
         panel.label(text, 1, np.log10(value), yref=panel.y, xanchor="left", align="left")

@@ -1,5 +1,7 @@
 """How many labellings each rung realises, beside every labelling for one rung."""
 
+from itertools import product
+
 import numpy as np
 
 from idk.arrays import Array
@@ -41,11 +43,10 @@ def _tiles(figure: Figure, result: Shattering, colour: str) -> None:
     _boxes(panel, corners[~reach.realised], translucent(MUTED, 0), GRID, "dot", "not realised")
     inside, origin = _places(result.X, bits)
     places, size = (corners[:, None] + inside).round(3), {4: 16, 8: 14, 16: 11}.get(total, 7)
-    opacity = np.broadcast_to(np.where(reach.realised, 1.0, 0.35)[:, None], result.labellings.shape)
-    for sign, marker in CLASS_MARKERS.items():
-        here = result.labellings == sign
-        style = marker | {"size": size, "opacity": opacity[here], "line": {"width": 0}}
-        panel.points(places[here][:, 0], places[here][:, 1], style, name=f"class {sign:+d}", hoverinfo="skip")
+    for (sign, marker), solid in product(CLASS_MARKERS.items(), (True, False)):
+        x, y = places[(result.labellings == sign) & (reach.realised == solid)[:, None]].T
+        named = {"name": f"class {sign:+d}"} if solid else {}
+        panel.points(x, y, marker | {"size": size, "opacity": 1 if solid else 0.4}, hoverinfo="skip", **named)
     if 0 < len(reach.shattered) < len(result.X):
         ring = {"color": INK, "symbol": "circle-open", "size": 1.6 * size}
         ringed = places[reach.realised][:, reach.shattered].reshape(-1, 2)
@@ -58,9 +59,10 @@ def _tiles(figure: Figure, result: Shattering, colour: str) -> None:
 
 
 def _places(X: Array, bits: bool) -> tuple[Array, Array]:
-    """Where the rows and the origin sit in a tile whose top left corner is (0, 0). Bits stand in a line."""
+    """Where the rows and the origin sit in a tile whose top left corner is (0, 0). Bits stand in a ring."""
     if bits:
-        return np.column_stack([np.linspace(0.15, 0.85, len(X)), np.full(len(X), 0.5)]), np.zeros(2)
+        turns = 2 * np.pi * np.arange(len(X)) / len(X)
+        return 0.5 + 0.3 * np.column_stack([np.sin(turns), -np.cos(turns)]), np.zeros(2)
     points = np.vstack([X, np.zeros(2)]) * [1, -1]
     fitted = 0.17 + 0.66 * (points - points.min(axis=0)) / np.ptp(points, axis=0)
     return fitted[:-1], fitted[-1]

@@ -78,7 +78,10 @@ def try_labellings(s: ExpressivenessSettings, upload: Upload | None = None) -> S
         rows = load_rows(s, upload)
         everything = rows.encode(np.ones(len(rows.y), dtype=bool))
         X = close_rows(everything, s.subset, stream(s.seed, "subset"))
-        notes: tuple[str, ...] = (f"The subset is {len(X)} rows of {rows.title} that differ in few columns.",)
+        notes: tuple[str, ...] = (
+            f"The subset is {len(X)} rows of {rows.title} that differ in few columns. "
+            "Their places in a tile mean nothing.",
+        )
     else:
         everything = stream(s.seed, "points to shatter").normal(size=(100, 2))
         X = spaced_points(everything, s.subset)
