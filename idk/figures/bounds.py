@@ -111,9 +111,9 @@ def _dimension(figure: Figure, result: DimensionBound) -> None:
 
     N = np.array([1, most_weights])
     x = {"title": "weights, N", "nticks": 3, "tickangle": 0, "range": [0, most_weights]}
-    by_N = figure.panel(third, title="<b>Corollary 4.3</b><br>exponential in N", x=x, y=asked)
+    by_N = figure.panel(third, title="<b>Corollary 4.3</b><br>exponential in N", x=x, y=asked | {"title": ""})
     by_N.line(N, result.samples(s.L, N), _BOUND, hoverinfo="skip")
-    _here(by_N, s.N, result.asked, "", _power(result.asked), "top center")
+    _here(by_N, s.N, result.asked, "", _power(result.asked), "top right" if s.L < 2 else "bottom right")
 
 
 def _round_up(value: float) -> float:

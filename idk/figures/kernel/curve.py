@@ -29,8 +29,6 @@ def draw(result: Curve) -> Figure:
     title = "<b>All networks</b><br>K(θ) is the mean of f(x) f(x′)"
     _curves(figure.panel((0.58, 1), title=title, x=x | {"fixedrange": True}, y=y), result, factor)
     figure.legend(**_FIXED)
-    under_wedge = {"x": 0.15, "y": -0.03, "yref": "paper", "yanchor": "top"}
-    figure.layout["legend2"] = figure.layout["legend"] | under_wedge
     return figure
 
 

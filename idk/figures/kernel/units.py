@@ -16,6 +16,7 @@ _STATES = {
     "x only": ((True, False), {"color": POSITIVE, "symbol": "triangle-up"}),
     "x′ only": ((False, True), {"color": NEGATIVE, "symbol": "triangle-down"}),
 }
+_GLYPHS = {"circle": "●", "circle-open": "○", "triangle-up": "▲", "triangle-down": "▼"}
 _BARE = {"showgrid": False, "showline": False, "fixedrange": True, "showticklabels": False}
 _MOST_EDGES = 100
 _GOLDEN = (5**0.5 - 1) / 2
@@ -25,8 +26,12 @@ def wedge(figure: Figure, across: Span, result: Curve) -> None:
     """The directions of a unit's weights, shaded by the inputs on which it fires."""
     s = result.settings
     square = _BARE | {"range": [-1.38, 1.38], "constrain": "domain"}
-    x = square | {"title": "each mark: one sampled unit's weights"}
-    panel = figure.panel(across, (0.08, 1), x=x, y=square | {"scaleanchor": "x"})
+    key = "  ".join(
+        f'<span style="color:{marker["color"]}">{_GLYPHS[marker["symbol"]]}</span> {state}'
+        for state, (_, marker) in _STATES.items()
+    )
+    x = square | {"title": f"each sampled unit's weights; it fires on<br>{key}"}
+    panel = figure.panel(across, x=x, y=square | {"scaleanchor": "x"})
     title = f"<b>One unit</b><br>fires on both with chance H = {wedge_share(s.angle):.3f}"
     panel.label(title, sum(across) / 2, 1, xref="paper", yref="paper", xanchor="center", yanchor="bottom")
     sectors = {"both": (s.angle - 90, 90), "x only": (-90, s.angle - 90), "x′ only": (90, s.angle + 90)}
@@ -54,14 +59,15 @@ def network(figure: Figure, across: Span, result: Curve) -> None:
     """The first sampled network's hidden units, from the inputs on the left to the output on the right."""
     widths = result.settings.widths
     agree = [int((fired[:, 0] == fired[:, 1]).sum()) for fired in result.fired]
-    between = "/" if len(widths) < 4 else "<br>of<br>"
     x = _BARE | {
         "title": "units that agree",
         "range": [-0.2, len(widths) + 1.2],
         "showticklabels": True,
         "tickangle": 0,
         "tickvals": list(range(1, len(widths) + 1)),
-        "ticktext": [f"{same}{between}{width}" for same, width in zip(agree, widths, strict=True)],
+        "ticktext": [
+            f"{same}" + f"/{width}" * (len(widths) < 4) for same, width in zip(agree, widths, strict=True)
+        ],
     }
     title = f"<b>One network</b><br>f(x) f(x′) = {result.outputs.prod():z.3f}".replace("-", "−")
     panel = figure.panel(across, title=title, x=x, y=_BARE | {"range": [-0.52, 0.52]})
@@ -90,8 +96,6 @@ def network(figure: Figure, across: Span, result: Curve) -> None:
     panel.points(ends[:, 0], ends[:, 1], {"color": INK, "symbol": "square", "size": 7}, hoverinfo="skip")
     size = float(np.clip(330 / max(widths), 5, 14))
     _marks(panel, np.vstack(columns[1:-1]), np.vstack(result.fired), size)
-    for state, (_, marker) in _STATES.items():
-        panel.points([np.nan], [np.nan], marker | {"size": 11}, name=state, legend="legend2")
 
 
 def _marks(panel: Panel, places: Array, fired: Array, size: float) -> None:

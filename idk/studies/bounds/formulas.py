@@ -38,8 +38,8 @@ class DimensionBound:
     def caption(self) -> str:
         s = self.settings
         return (
-            f"With L = {s.L:g} and N = {s.N:,}, the excess loss falls to ε = {s.epsilon:g} at "
-            f"{power(self.asked)} samples. One more weight multiplies that by {s.L:g}, halving ε by 4, and "
+            f"With L = {s.L:,g} and N = {s.N:,}, the excess loss falls to ε = {s.epsilon:g} at "
+            f"{power(self.asked)} samples. One more weight multiplies that by {s.L:,g}, halving ε by 4, and "
             f"halving δ by {np.log(s.delta / 2) / np.log(s.delta):.2f}."
         )
 

@@ -93,9 +93,9 @@ class Ball:
     def notes(self) -> tuple[str, ...]:
         notes = [CONSTANTS]
         if self.radius and self.gain > 1:
-            own = self.printed.loss[0]
             notes[0] += (
-                f" The output is amplified {self.gain:,.0f} times, or the teacher's own loss would be {own:.2f}."
+                f" The output is amplified {self.gain:,.0f} times; "
+                f"without that, the teacher's own loss is {self.printed.loss[0]:.2f}."
             )
         if self.radius == RADII[-1]:
             notes.append(f"No ball beyond radius {RADII[-1]:g} is tried, so a higher ε₀ does not widen it.")

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from idk.studies.experiments.uncertainty import plus_minus
 from idk.studies.kernel.curve import closed_form
 from idk.studies.kernel.samples import HYBRID, PLAIN, Estimate, estimate
 from idk.studies.kernel.settings import KernelSettings, SampleSettings
-from idk.studies.kernel.words import degrees, name, sampled, shared_notes
+from idk.studies.kernel.words import degrees, name, sampled, shared_notes, value
 
 ROUNDING = 1e-12
 """A standard error below this is none."""
@@ -33,7 +32,7 @@ class Convergence:
         s = self.settings
         plain, hybrid = (self.estimates[method].at(s.angle) for method in (PLAIN, HYBRID))
         exact = "" if self.exact is None else f"The closed form for {name(s.widths)} is {self.exact:.4f}. "
-        found = f"{exact}At {degrees(s)}, {sampled(s, *plain)} and the hybrid {plus_minus(*hybrid, 4)}."
+        found = f"{exact}At {degrees(s)}, {sampled(s, *plain)} and the hybrid {value(s, *hybrid, 4)}."
         if len(s.layers) == 1:
             return f"{found} With one layer the hybrid has nothing to sample, so it is exact."
         if not (plain[1] > ROUNDING and hybrid[1] > ROUNDING):
@@ -44,7 +43,7 @@ class Convergence:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return tuple(shared_notes(self.settings))
+        return shared_notes(self.settings)
 
     def numbers(self) -> pd.DataFrame:
         angle, table = self.settings.angle, pd.DataFrame({"networks": self.estimates[PLAIN].counts})

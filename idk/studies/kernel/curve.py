@@ -8,7 +8,7 @@ import pandas as pd
 from idk.arrays import Array
 from idk.kernels import ArcCosine, ImproperDeep
 from idk.memo import memo
-from idk.studies.experiments.uncertainty import counted, plus_minus
+from idk.studies.experiments.uncertainty import counted
 from idk.studies.kernel.recursion import as_printed
 from idk.studies.kernel.samples import (
     DEGREES,
@@ -21,7 +21,7 @@ from idk.studies.kernel.samples import (
     inputs,
 )
 from idk.studies.kernel.settings import KernelSettings, SampleSettings
-from idk.studies.kernel.words import degrees, name, sampled, shared_notes
+from idk.studies.kernel.words import degrees, name, sampled, shared_notes, value
 from idk.text import listing
 
 
@@ -85,7 +85,7 @@ class Curve:
         )
         found = sampled(s, *self.estimates[PLAIN].at(s.angle))
         if s.hybrid:
-            found += f" (hybrid: {plus_minus(*self.estimates[HYBRID].at(s.angle), 3)})"
+            found += f" (hybrid: {value(s, *self.estimates[HYBRID].at(s.angle))})"
         kernel = (
             f"K = {self._value:.3f} for {name(s.widths)}, and" if self.exact else "For K with ReLU units,"
         )
@@ -93,10 +93,7 @@ class Curve:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        s, notes = self.settings, shared_notes(self.settings)
-        if s.scaled and s.relu:
-            notes.append(f"With ReLU units, {self.factor}K tends to {self.limit_name}.")
-        return tuple(notes)
+        return shared_notes(self.settings)
 
     def numbers(self) -> pd.DataFrame:
         columns = {"angle (°)": DEGREES, "H": wedge_share(DEGREES)}

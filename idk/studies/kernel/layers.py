@@ -67,7 +67,7 @@ class Layers:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return tuple(shared_notes(self.settings))
+        return shared_notes(self.settings)
 
     def numbers(self) -> pd.DataFrame:
         parts = [

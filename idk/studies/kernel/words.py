@@ -14,14 +14,17 @@ def degrees(s: KernelSettings) -> str:
     return counted(s.angle, "degree")
 
 
+def value(s: KernelSettings, mean: float, error: float, digits: int = 3) -> str:
+    """An estimate with its error. Each ReLU layer halves the kernel, so those get more digits."""
+    return plus_minus(mean, error, digits + s.sees_length * (1 + len(s.widths) // 3))
+
+
 def sampled(s: KernelSettings, mean: float, error: float) -> str:
     """Such as "10 sampled networks give 0.300 ± 0.153"."""
-    return (
-        f"{counted(s.networks, 'sampled network')} give{'s' * (s.networks == 1)} {plus_minus(mean, error, 3)}"
-    )
+    return f"{counted(s.networks, 'sampled network')} give{'s' * (s.networks == 1)} {value(s, mean, error)}"
 
 
-def shared_notes(s: KernelSettings) -> list[str]:
+def shared_notes(s: KernelSettings) -> tuple[str, ...]:
     """Which settings leave the kernel as it is, and why."""
     notes = []
     if s.relu:
@@ -34,4 +37,4 @@ def shared_notes(s: KernelSettings) -> list[str]:
         notes.append("The length of x′ has no effect: a threshold sees only the sign of its input.")
     if s.turn:
         notes.append("Turning both inputs changes the sample, but not K, which depends only on their angle.")
-    return notes
+    return tuple(notes)
