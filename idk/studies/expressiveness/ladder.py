@@ -133,7 +133,10 @@ def climb(s: ExpressivenessSettings, upload: Upload | None = None) -> Climb:
         grams.append(summarise(label, K, shown))
         other.append(trace_ratio(switched))
         lengths = getattr(kernel, "kernel", kernel).diag(data.X)
-        even, empty = even and np.ptp(lengths) <= 1e-12 * lengths.max(), empty or not lengths.all()
+        even, empty = (
+            even and np.ptp(lengths) <= 1e-12 * lengths.max(),
+            empty or lengths.min() == 0 < lengths.max(),
+        )
         if s.view == "accuracy":
             spectra.append(np.linalg.eigvalsh(K / (K.trace() or 1.0))[::-1])
             scores.append(fit_and_score(make_method("average", s.C, hard=False), [kernel], [raw], data))

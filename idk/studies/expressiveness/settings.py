@@ -24,7 +24,7 @@ class ExpressivenessSettings(InputSettings):
     normalised: bool = flag(True, "Normalise", "Divide by √(k(x,x) k(z,z)), so that the diagonal is 1.")
     centred: bool = flag(False, "Centre", "Subtract the rows' mean in feature space, after any normalising.")
     subset: int = integer(
-        4, 2, 6, "Points to label", "The size of the subset. It has 2 to this power labellings."
+        4, 2, 6, "Points to label", "The size of the subset. One more point doubles the labellings."
     )
     rung: int = integer(1, 1, 10, "Rung", "The kernel whose labellings are drawn, counted from the left.")
     size: int = integer(16, 4, 40, "Matrix size, L", "The number of rows and of columns.", step=4)
