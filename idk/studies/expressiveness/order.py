@@ -75,7 +75,9 @@ class Order:
     @property
     def notes(self) -> tuple[str, ...]:
         rows = "rows of six bits" if self.ladder.kind == "Conjunctive" else "points with whole coordinates"
-        notes = (f"The order is about every data set, so this view draws its own: 2 to {MOST_ROWS} {rows}.",)
+        notes: tuple[str, ...] = (
+            f"The order is about every data set, so this view draws its own: 2 to {MOST_ROWS} {rows}.",
+        )
         even = ("Normalising has no effect on this family, because its diagonal is already constant.",)
         if self.ladder.kind == "Conjunctive" and not self.settings.normalised:
             notes += (
