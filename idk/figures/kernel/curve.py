@@ -29,6 +29,8 @@ def draw(result: Curve) -> Figure:
     title = "<b>All networks</b><br>K(θ) is the mean of f(x) f(x′)"
     _curves(figure.panel((0.58, 1), title=title, x=x | {"fixedrange": True}, y=y), result, factor)
     figure.legend(**_FIXED)
+    entries = sum("name" in trace for trace in figure.data)
+    figure.layout["margin"]["b"] += 20 * ((entries > 5) + (entries > 8))  # the legend wraps
     return figure
 
 

@@ -9,6 +9,7 @@ from idk.figures.canvas import Figure, Panel, Span
 from idk.figures.style import GRID, INK, KERNELS, MUTED, NEGATIVE, POSITIVE, translucent
 from idk.studies.kernel import Curve
 from idk.studies.kernel.curve import wedge_share
+from idk.studies.kernel.words import value
 
 _STATES = {
     "both": ((True, True), {"color": KERNELS["IDK"], "symbol": "circle"}),
@@ -69,7 +70,7 @@ def network(figure: Figure, across: Span, result: Curve) -> None:
             f"{same}" + f"/{width}" * (len(widths) < 4) for same, width in zip(agree, widths, strict=True)
         ],
     }
-    title = f"<b>One network</b><br>f(x) f(x′) = {result.outputs.prod():z.3f}".replace("-", "−")
+    title = f"<b>One network</b><br>f(x) f(x′) = {value(result.settings, result.outputs.prod(), np.nan)}"
     panel = figure.panel(across, title=title, x=x, y=_BARE | {"range": [-0.52, 0.52]})
     columns = [
         np.column_stack([np.full(width, depth), (np.arange(width) - (width - 1) / 2) / max(width, 8)]).round(
