@@ -15,15 +15,24 @@ def code(text: object) -> str:
     return f"{fence} {flat} {fence}"
 
 
-_PLAIN_WORD = re.compile(
-    r"[“(]*(?:[±+−-]?[\d.,]+%?|[^\W_]+(?:[-–'’/×=][^\W_]+)*|[=±−×·√…]\w*|\[[\d, ]+\](?![(:]))[”).,;:?…]*"
-)
+_SPECIAL = re.compile(r"[\\`*\[\]<>#|~$&@]|(?<![^\W_])_|_(?![^\W_])|^:|:[^\s”\"),.;]|www\.|--|^[-+=]+$", re.I)
+_HARMLESS = re.compile(r"[(“]*\[[\d, ]+\][”).,;?]*|[-+=<>]")
+_STARTS_A_BLOCK = re.compile(r"[-+=>]|\d+[.)]")
 
 
 def as_markdown(text: str) -> str:
-    """Plain text for a place that reads Markdown: each word that could mean something becomes code."""
+    """Plain text for a place that reads Markdown: each word that could mean something becomes code.
+
+    >>> as_markdown('The label is "class", not **bold** or http://x.y')
+    'The label is "class", not ` **bold** ` or ` http://x.y `'
+    """
     words = re.findall(r"\[[\d, ]+\]\S*|\S+", text)
-    return " ".join(word if _PLAIN_WORD.fullmatch(word) else code(word) for word in words)
+    inert = [
+        code(word) if _SPECIAL.search(word) and not _HARMLESS.fullmatch(word) else word for word in words
+    ]
+    if inert and _STARTS_A_BLOCK.fullmatch(inert[0]):
+        inert[0] = code(inert[0])
+    return " ".join(inert)
 
 
 def plot_text(text: object) -> str:

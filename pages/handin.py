@@ -21,9 +21,9 @@ with frame("handin") as visit:
         question(entry)
     if not visit.work.entries:
         st.markdown(
-            "Nothing yet. Press **Pin** on any page to keep its figure, with your prediction and your answer. "
+            "Nothing yet. Press **Pin** on any page to keep its figure, with your prediction and answer. "
             "They collect here, and one download holds a report, the numbers and the settings.\n\n"
-            "The server keeps no copy, so download before you close the tab. To go on later, restore the file."
+            "The server keeps no copy, so download before you close the tab. To go on, restore the file."
         )
         for lesson in lessons().values():
             if lesson.written:

@@ -72,8 +72,8 @@ def _print(report: dict[str, Any]) -> None:
         print_text(f"{report['file']}: unreadable. {report['error']}")
         return
     print_text(
-        f"{report['file']}: {report['status']}. {report['recomputed']} of {report['figures']} figures recomputed "
-        f"({shorten(report['names'], 60) if report['names'] else 'no names'}; seed {report['seed']})."
+        f"{report['file']}: {report['status']}. {report['recomputed']} of {report['figures']} figures "
+        f"recomputed ({shorten(report['names'], 60) if report['names'] else 'no names'}; seed {report['seed']})."
     )
     for line in report["differences"] + [f"{need} Give it with --data." for need in report["unchecked"]]:
         print_text(f"  - {' '.join(line.split())}")

@@ -25,7 +25,7 @@ class Findings:
 
 
 def check(handin: HandIn, data: Mapping[str, bytes] | None = None, tolerance: float = TOLERANCE) -> Findings:
-    """Recompute every pinned figure. `data` offers files by SHA-256, for a hand-in that leaves its own out."""
+    """Recompute every pinned figure. `data` offers files by SHA-256, for a hand-in without its own."""
     found, files = Findings(), {**(data or {}), **handin.work.files}
     altered = set(handin.altered)
     for count, (table, pin) in enumerate(track(list(tables(handin.work)), "Recomputing"), start=1):

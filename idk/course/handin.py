@@ -43,7 +43,7 @@ class _Index:
 
 @dataclass(frozen=True)
 class HandIn:
-    """`files` has those of the listed files that were found, and `altered` names the ones that changed since."""
+    """`files` has the listed files that were found, and `altered` names those that have changed."""
 
     work: Work
     made_with: str

@@ -42,6 +42,7 @@ def _weights(result: Weights) -> Figure:
     )
     _lying_bars(base, labels, ratios, KERNELS[mixes.ladder.kind], [f"{ratio:.2f}" for ratio in ratios])
     table = figure.panel((0, 1), (0, 0.34), x=_HIDDEN, y=_HIDDEN)
+    table.points([], [], {})  # Plotly leaves out axes that have no trace
     _cells(table, first[1] - 0.01, [f"<b>{row}</b>" for row in _TABLE_ROWS], "right")
 
     x = _HIDDEN | {"range": [0, 1.4 * max(fit.weights.max() for fit in result.learned.values())]}
@@ -106,7 +107,7 @@ def _steps(result: Steps) -> Figure:
 
 def _sparsity(result: Sparsity) -> Figure:
     figure = Figure(
-        "EasyMKL's and RM-GD's weights over ten conjunctive degrees, on the slides' data sets and on this one.",
+        "EasyMKL's and RM-GD's weights over ten conjunctive degrees, on the slides' data and on this.",
         layout={"margin": {"l": 64, "r": 6, "t": 28, "b": 50}, "bargap": 0.12},
     )
     groups = list(result.numbers().groupby("dataset", sort=False))

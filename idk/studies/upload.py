@@ -45,7 +45,7 @@ class Upload:
 
     @cached_property
     def recall(self) -> Callable[..., Any]:
-        """`recall(function, settings)` is `function(settings, self)`, cached for as long as this file lives."""
+        """`recall(function, settings)` is `function(settings, self)`, cached while this file lives."""
         return memo(megabytes=4)(lambda function, settings: function(settings, self))
 
     @cached_property

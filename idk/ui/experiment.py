@@ -55,11 +55,11 @@ def show_results(p: Page) -> None:
             tabs("results", p.settings.kinds()["results"], s.results)
     if own and s.results == "own" and (shown := _so_far(p, own)):
         p.present(shown, keepable=own.state == "finished")
-        p.below.caption(_own_label(own, s, shown))
+        p.above.caption(_own_label(own, s, shown))
     else:
         shown = compute(p.exhibit, replace(s, results="stored"), st.empty())
         p.present(shown)
-        p.below.caption(f"This is the stored result of {code(shown.result.command)}.")
+        p.above.caption(f"Stored result of {code(shown.result.command)}", width="stretch")
 
 
 def _so_far(p: Page, job: Job) -> Shown | None:

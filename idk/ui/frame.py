@@ -11,6 +11,7 @@ from idk.ui import components
 from idk.ui.server import prepare_process
 from idk.ui.visit import Visit, visit
 
+SIDEBAR_PIXELS = 270
 TITLES = {"start": "Start", **{page: shown.title for page, shown in EXHIBITS.items()}, "handin": "Hand-in"}
 
 
@@ -18,7 +19,7 @@ TITLES = {"start": "Start", **{page: shown.title for page, shown in EXHIBITS.ite
 def frame(page: str) -> Iterator[Visit]:
     """Every page's script runs inside this, so that a cold link to any of them works."""
     prepare_process()
-    st.set_page_config(f"{TITLES[page]} · idk-lab", "🌀", "wide", "auto")
+    st.set_page_config(f"{TITLES[page]} · idk-lab", "🌀", "wide", SIDEBAR_PIXELS)
     state = visit()
     _arrive(state, page)
     large = state.projector and page in EXHIBITS

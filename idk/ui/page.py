@@ -118,7 +118,9 @@ class Page:
             components.figure("figure", shown.spec, shown.alt, on_click and self._listener(on_click))
         self.below.markdown(as_markdown(shown.result.caption))
         if notes := shown.result.notes:
-            self.below.caption("  \n".join(map(as_markdown, notes)))
+            self.below.caption(
+                "  \n".join(as_markdown(note).replace("Warning: ", "⚠️ **Warning:** ") for note in notes)
+            )
 
     def refuse(self, reason: str) -> None:
         """Fade the last figure, and say why there is no new one."""

@@ -98,7 +98,7 @@ def column_table(reading: Reading, editable: bool) -> None:
         key=key,
         on_change=retype,
         hide_index=True,
-        height=390,
+        height=28 * min(len(frame), 12) + 38,
         row_height=28,
         disabled=["column", "missing", "reading"] if editable else True,
         column_config={"read as": st.column_config.SelectboxColumn(options=[*KINDS, "label"], required=True)},

@@ -36,11 +36,11 @@ class Reading:
     def caption(self) -> str:
         table = self.table
         classes = some(f"“{shorten(name, 20)}” ({count:,})" for name, count in table.class_counts.items())
-        label = f"“{shorten(table.label_name)}”"
+        label = f"{'only a guess: ' * table.label_guessed}“{shorten(table.label_name)}”"
         return (
             f"{counted(table.rows_read, 'row')} read, {len(table.y):,} kept. "
-            f"The label {f'is only a guess: {label},' if table.label_guessed else f'is {label},'} with the classes "
-            f"{classes}. The other columns give {counted(len(table.feature_names), 'bit')}."
+            f"The label is {label}, with the classes {classes}. "
+            f"The other columns give {counted(len(table.feature_names), 'bit')}."
         )
 
     @property

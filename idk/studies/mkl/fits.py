@@ -21,7 +21,7 @@ from idk.studies.upload import Upload
 
 @dataclass(frozen=True, eq=False)
 class Learned:
-    """One class against the rest. The geometry is that of weights that sum to 1, with `ridge` if it needs one."""
+    """One class against the rest. The geometry is for weights that sum to 1, with `ridge` if needed."""
 
     mix: Mix
     spectral_ratio: float

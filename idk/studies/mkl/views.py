@@ -68,8 +68,9 @@ class Weights(_View):
         chance = "" if gap > 2 * best.stderr else ", and no method beats that by two standard errors"
         return (
             f"On {mixes.title}, EasyMKL gives over 1% to {easy} of the {len(mixes.ladder.kernels)} kernels "
-            f"and RM-GD to {thin}, most to {mixes.ladder.rung(heaviest)}. On {mixes.tested} test rows "
-            f"the methods score {span}; the largest class alone scores {mixes.baseline:.1%}{chance}."
+            f"and RM-GD to {thin}; its heaviest is {mixes.ladder.rung(heaviest)}. "
+            f"On {mixes.tested} test rows the methods score {span}. "
+            f"Always guessing the largest class scores {mixes.baseline:.1%}{chance}."
         )
 
     def numbers(self) -> pd.DataFrame:
@@ -115,10 +116,10 @@ class Steps(_View):
     def caption(self) -> str:
         step, last, name = self.history[self.at], self.history[-1], OBJECTIVES[self.settings.optimiser]
         return (
-            f"At step {self.at} of {len(self.history) - 1}, {METHODS[self.settings.optimiser]} gives over 1% to "
-            f"{sparsity(step.weights).above_one_percent} of the {len(step.weights)} kernels. The {name} is "
-            f"{step.objective:.4g}, and no weights can go below {step.lower_bound:.4g}: a gap of {step.gap:.1%}. "
-            f"It ends at {last.objective:.4g}, with a gap of {last.gap:.2%}."
+            f"At step {self.at} of {len(self.history) - 1}, {METHODS[self.settings.optimiser]} gives over 1% "
+            f"to {sparsity(step.weights).above_one_percent} of the {len(step.weights)} kernels. "
+            f"The {name} is {step.objective:.4g}, and no weights can go below {step.lower_bound:.4g}: "
+            f"a gap of {step.gap:.1%}. It ends at {last.objective:.4g}, with a gap of {last.gap:.2%}."
         )
 
     def numbers(self) -> pd.DataFrame:
@@ -131,7 +132,7 @@ class Steps(_View):
 
 
 class Sparsity(_View):
-    """The mean weights on the slides' data sets, from the stored table, and then those on this page's data."""
+    """The mean weights on the slides' data sets, from the stored table, and those on this page's data."""
 
     HERE = "this data"
 
@@ -141,9 +142,9 @@ class Sparsity(_View):
         kept = rows[rows.dataset != self.HERE].groupby("method")["weights above 1%"].mean()
         easy, thin = rows[rows.dataset == self.HERE]["weights above 1%"]
         return (
-            f"In a typical split of the slides' five data sets, EasyMKL gives over 1% to {kept['EasyMKL']:.1f} "
-            f"of the ten kernels, and RM-GD to {kept['RM-GD']:.1f}. On {self.mixes.title} they keep "
-            f"{easy:.0f} and {thin:.0f}."
+            f"In a typical split of the slides' five data sets, EasyMKL gives over 1% to "
+            f"{kept['EasyMKL']:.1f} of the ten kernels, and RM-GD to {kept['RM-GD']:.1f}. "
+            f"On {self.mixes.title} they keep {easy:.0f} and {thin:.0f}."
         )
 
     @property

@@ -1,5 +1,5 @@
 // One Plotly figure, updated in place. `layout.meta.planes` lists the panels that answer hover and click.
-const ROOM_BELOW_REM = 5.6; // for the caption and a note
+const CAPTION_REM = { least: 4.4, most: 7 };
 const LEAST_HEIGHT = 340;
 
 function plotly(source) {
@@ -10,13 +10,17 @@ function plotly(source) {
   }));
 }
 
-function measure({ box, data }) {
+function measure(view) {
+  const { box, data } = view;
   const width = box.clientWidth;
   const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
   const top = box.getBoundingClientRect().top + (box.closest("section")?.scrollTop ?? 0);
-  const room = Math.min(innerHeight - top - ROOM_BELOW_REM * rem, 0.7 * width);
+  // The caption's room only grows, so that the figure does not jump about during a drag.
+  const caption = (document.querySelector(".st-key-caption")?.offsetHeight ?? 0) / rem;
+  view.caption = Math.min(Math.max(caption, view.caption ?? CAPTION_REM.least), CAPTION_REM.most);
+  const room = Math.min(innerHeight - top - (view.caption + 1.2) * rem, Math.max(0.7 * width, 460));
   const height = Math.round(data.height ?? Math.max(room, LEAST_HEIGHT));
-  const font = Math.round(Math.min(Math.max(Math.min(width / 70, height / 28), 11), 20) * (data.projector ? 1.2 : 1));
+  const font = Math.round(Math.min(Math.max(Math.min(Math.max(width, 0.6 * innerWidth) / 70, height / 28), 11), 20) * (data.projector ? 1.2 : 1));
   const { color, backgroundColor } = getComputedStyle(document.querySelector(".stApp"));
   return { width, height, font, color, backgroundColor };
 }
