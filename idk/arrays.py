@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.linalg.lapack import dpotrf
+from scipy.linalg.lapack import dpotrf, spotrf
 from scipy.sparse import issparse
 
 Array = NDArray[Any]
@@ -51,12 +51,22 @@ def as_gram(K: ArrayLike, name: str = "The kernel matrix") -> Array:
         raise ValueError(f"{name} is not symmetric, so it is not a kernel matrix.")
     if K.diagonal().min() < -slack:
         raise ValueError(f"{name} {INDEFINITE}.")
-    if n <= LARGEST_TESTED:
-        shifted = K.copy()
-        shifted.flat[:: n + 1] += slack
-        if dpotrf(shifted.T, lower=True, overwrite_a=True, clean=False)[1]:
-            raise ValueError(f"{name} {INDEFINITE}.")
+    # Single precision is twice as fast, and its rounding is below the slack. Only double precision refuses.
+    if n <= LARGEST_TESTED and not any(_factors(K, slack, dtype) for dtype in (np.float32, np.float64)):
+        raise ValueError(f"{name} {INDEFINITE}.")
     return K
+
+
+def _factors(K: Array, shift: float, dtype: type) -> bool:
+    """Whether K + shift·I has a Cholesky factor in this precision."""
+    scaled: Array = np.empty(K.shape, dtype)
+    with np.errstate(over="ignore"):
+        np.multiply(K, 1 / shift, out=scaled, casting="same_kind")
+    scaled += 1e-7  # too small to matter, but it keeps slow subnormal numbers out of the products
+    scaled.flat[:: len(K) + 1] += 1
+    factorise = spotrf if dtype is np.float32 else dpotrf
+    factor, failed = factorise(scaled.T, lower=True, overwrite_a=True, clean=False)
+    return not failed and bool(np.isfinite(factor.diagonal()).all())
 
 
 def whole(name: str, value: Any, low: int, high: float = math.inf) -> int:

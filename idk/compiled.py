@@ -11,6 +11,8 @@ Int, Float = types.int64, types.float64
 # "In" arrays are only read, so they may be read-only.
 Vector, VectorIn = types.float64[::1], types.Array(types.float64, 1, "C", readonly=True)
 Matrix, MatrixIn = types.float64[:, ::1], types.Array(types.float64, 2, "C", readonly=True)
+StackIn = types.Array(types.float64, 3, "C", readonly=True)
+WordsIn = types.Array(types.int64, 2, "C", readonly=True)
 IndicesIn = types.Array(types.int64, 1, "C", readonly=True)
 
 

@@ -49,25 +49,29 @@ class RadiusMargin:
         return self.radius2 / self.margin2 if self.margin2 else math.inf
 
 
-def closest_hulls(K: Array, signs: Array, ridge: float = 0.0, start: Hulls | None = None) -> Hulls:
+def closest_hulls(
+    K: Array, signs: Array, ridge: float = 0.0, start: Hulls | None = None, tol: float = 1e-9
+) -> Hulls:
     """Minimise γᵀY(K + ridge·I)Yγ over the γ ≥ 0 that sum to 1 within each class."""
     positive = signs > 0
     beta = np.zeros(len(K))
     beta[[positive.argmax(), positive.argmin()]] = 1.0, -1.0
     upper = positive.astype(float)
     problem = Problem(K, np.zeros(len(K)), upper - 1, upper, positive.astype(np.int64), ridge)
-    found = solve(problem, start.beta if start else beta, atol=1e-13 * len(K) ** 0.5 * K.diagonal().mean())
+    found = solve(
+        problem, start.beta if start else beta, tol, atol=1e-13 * len(K) ** 0.5 * K.diagonal().mean()
+    )
     distance2 = max(2 * found.objective, 0.0)
     # The optimum is never below 0, so a distance that counts as none needs no gap.
     converged = found.converged or distance2 <= OVERLAP * K.diagonal().mean()
     return Hulls(found.x, distance2, float(np.abs(found.x) @ found.gradient / 2), converged)
 
 
-def smallest_ball(K: Array, ridge: float = 0.0, start: Ball | None = None) -> Ball:
+def smallest_ball(K: Array, ridge: float = 0.0, start: Ball | None = None, tol: float = 1e-9) -> Ball:
     """Maximise α·diag − αᵀ(K + ridge·I)α over the simplex."""
     n, diag = len(K), K.diagonal() + ridge
     problem = Problem(K, -diag / 2, np.zeros(n), np.ones(n), np.zeros(n, np.int64), ridge)
-    found = solve(problem, start.alpha if start else np.eye(1, n)[0], atol=1e-13 * n**0.5 * diag.mean())
+    found = solve(problem, start.alpha if start else np.eye(1, n)[0], tol, atol=1e-13 * n**0.5 * diag.mean())
     return Ball(found.x, max(-2 * found.objective, 0.0), found.converged)
 
 

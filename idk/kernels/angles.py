@@ -9,6 +9,7 @@ from scipy.interpolate import CubicSpline
 from idk.arrays import Array
 from idk.compiled import Matrix, MatrixIn, Vector, compiled
 from idk.kernels.base import inverse_root
+from idk.kernels.elementary import arccos
 
 _PARALLEL = 1e-14
 """Unit vectors closer than this differ only by the rounding of their normalisation."""
@@ -29,8 +30,7 @@ def angles(U: Array, V: Array) -> Array:
     of that. So angles near 0 and π come from the chord.
     """
     theta = U @ V.copy().T  # the copy avoids NumPy's slow path for a matrix times its own transpose
-    with np.errstate(invalid="ignore"):
-        np.arccos(theta, out=theta)
+    arccos(theta)
     _from_chords(theta, np.ascontiguousarray(U), np.ascontiguousarray(V))
     return theta
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from idk.arrays import Array, as_rows, whole, within
+from idk.compiled import Matrix, VectorIn, compiled
 
 
 @dataclass(frozen=True)
@@ -84,10 +85,9 @@ class Normalized(Kernel):
     kernel: Kernel
 
     def _gram(self, X: Array, Z: Array) -> Array:
-        K = self.kernel._gram(X, Z)
+        K = np.ascontiguousarray(self.kernel._gram(X, Z), float)
         rows = inverse_root(K.diagonal() if Z is X else self.kernel._diag(X))
-        K *= rows[:, None]
-        K *= rows if Z is X else inverse_root(self.kernel._diag(Z))
+        _scale(K, rows, rows if Z is X else inverse_root(self.kernel._diag(Z)))
         if Z is X:
             np.fill_diagonal(K, 1.0)
         return K
@@ -149,3 +149,13 @@ class Sum(Kernel):
 def inverse_root(values: Array) -> Array:
     """1/√v, and 0 where v is 0."""
     return np.divide(1.0, np.sqrt(np.maximum(values, 0)), out=np.zeros(values.shape), where=values > 0)
+
+
+@compiled(Matrix, VectorIn, VectorIn)
+def _scale(K: Array, rows: Array, columns: Array) -> None:
+    """Scale `K` in place. The two factors are applied in turn, as their product can overflow."""
+    for i in range(len(rows)):
+        for j in range(len(columns)):
+            K[i, j] *= rows[i]
+        for j in range(len(columns)):
+            K[i, j] *= columns[j]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from idk.arrays import Array, whole
+from idk.compiled import Int, Matrix, VectorIn, WordsIn, compiled
 from idk.kernels.base import Kernel
 
 
@@ -23,7 +24,7 @@ class Conjunctive(Kernel):
         self._store(degree=whole("degree", self.degree, 0))
 
     def _gram(self, X: Array, Z: Array) -> Array:
-        return _choose(_shared_ones(X, Z), self.degree)
+        return _choose_shared(X, Z, self.degree)
 
     def _diag(self, X: Array) -> Array:
         return _choose(_ones(X), self.degree)
@@ -43,7 +44,7 @@ class Disjunctive(Kernel):
 
     def _gram(self, X: Array, Z: Array) -> Array:
         false_in_z = _choose(Z.shape[1] - _ones(Z), self.degree)
-        false_in_both = _choose(_shared_ones(1 - X, 1 - Z), self.degree)
+        false_in_both = _choose_shared(1 - X, 1 - Z, self.degree)
         return self._diag(X)[:, None] - (false_in_z - false_in_both)
 
     def _diag(self, X: Array) -> Array:
@@ -66,15 +67,52 @@ def _ones(X: Array) -> Array:
     return _bits(X).sum(axis=1).astype(np.intp)
 
 
-def _shared_ones(X: Array, Z: Array) -> Array:
-    # Single precision counts exactly up to 16 million.
-    return (_bits(X).astype(np.float32) @ _bits(Z).astype(np.float32).T).astype(np.intp)
+def _binomials(most: int, degree: int) -> Array:
+    """C(0, degree) … C(most, degree) as floats, each rounded once from the exact integer."""
+    try:
+        return np.array([math.comb(count, degree) for count in range(most + 1)], float)
+    except OverflowError:
+        raise ValueError(f"C({most}, {degree}) is too large for a float; use a lower degree.") from None
 
 
 def _choose(counts: Array, degree: int) -> Array:
-    """C(count, degree) as floats, each rounded once from the exact integer."""
-    most = int(counts.max(initial=0))
-    try:
-        return np.array([float(math.comb(count, degree)) for count in range(most + 1)]).take(counts)
-    except OverflowError:
-        raise ValueError(f"C({most}, {degree}) is too large for a float; use a lower degree.") from None
+    return _binomials(int(counts.max(initial=0)), degree).take(counts)
+
+
+def _choose_shared(X: Array, Z: Array, degree: int) -> Array:
+    """C(x·z, degree) for each pair of rows."""
+    rows = _words(X)
+    columns = rows if Z is X else _words(Z)
+    most = int(np.bitwise_count(columns.view(np.uint8)).sum(axis=1).max(initial=0))
+    K = np.empty((len(X), len(Z)))
+    _look_up_shared(rows, columns.T.copy(), _binomials(most, degree), K)
+    return K
+
+
+def _words(X: Array) -> Array:
+    """Each row's bits, 64 to an integer."""
+    padded = np.zeros((len(X), -(-X.shape[1] // 64) * 64), bool)
+    padded[:, : X.shape[1]] = _bits(X)
+    return np.packbits(padded, axis=1).view(np.int64)
+
+
+@compiled(Int)
+def _count(word: int) -> int:
+    """The number of set bits. The compiler turns this loop into one instruction."""
+    count = 0
+    while word:
+        word &= word - 1
+        count += 1
+    return count
+
+
+@compiled(WordsIn, WordsIn, VectorIn, Matrix)
+def _look_up_shared(rows: Array, columns: Array, table: Array, K: Array) -> None:
+    shared = np.empty(K.shape[1], np.uint32)
+    for i in range(len(K)):
+        shared[:] = 0
+        for w, word in enumerate(rows[i]):
+            for j in range(len(shared)):
+                shared[j] += _count(word & columns[w, j])
+        for j in range(len(shared)):
+            K[i, j] = table[shared[j]]

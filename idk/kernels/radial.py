@@ -7,6 +7,7 @@ from scipy.special import gammaln
 
 from idk.arrays import Array, positive
 from idk.kernels.base import Kernel
+from idk.kernels.elementary import decay
 
 
 def squared_distances(X: Array, Z: Array) -> Array:
@@ -36,10 +37,8 @@ class RBF(Kernel):
 
     def _gram(self, X: Array, Z: Array) -> Array:
         K = squared_distances(X, Z)
-        K *= -self.gamma
-        # Values near underflow slow every later product many times over, and change no result.
-        np.maximum(K, -200.0, out=K)
-        return np.exp(K, out=K)
+        decay(K, self.gamma)
+        return K
 
     def _diag(self, X: Array) -> Array:
         return np.ones(len(X))

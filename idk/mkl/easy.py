@@ -7,6 +7,7 @@ import numpy as np
 from idk.arrays import Array, within
 from idk.komd import solve_komd
 from idk.mkl.base import MKL, Kernels
+from idk.mkl.matrices import add_to, quadratic_forms
 from idk.mkl.mix import Mix, Step, final_svm
 
 
@@ -39,7 +40,9 @@ class EasyMKL(MKL):
             equal = np.full(len(matrices), 1 / len(matrices))
             return Step(equal, objective, objective), total / len(matrices), found.converged
         weights, mix = np.empty(len(matrices)), np.zeros_like(total)
-        for r, K in enumerate(matrices):
-            weights[r] = max(found.beta @ K @ found.beta, 0.0) / found.distance2
-            mix += weights[r] * K
-        return Step(weights / weights.sum(), objective, objective), mix / weights.sum(), found.converged
+        for r, given in enumerate(matrices):
+            K = np.ascontiguousarray(given, float)
+            weights[r] = max(quadratic_forms(K[None], found.beta[None]).item(), 0.0) / found.distance2
+            add_to(mix, weights[r], K)
+        mix /= weights.sum()
+        return Step(weights / weights.sum(), objective, objective), mix, found.converged

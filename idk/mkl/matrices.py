@@ -1,4 +1,4 @@
-"""The base kernels' matrices, however they were given."""
+"""The base kernels' matrices, however they were given, and the passes over them."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from idk.arrays import Array, as_gram, as_rows
+from idk.compiled import Float, Matrix, MatrixIn, StackIn, VectorIn, compiled
 
 
 class Matrices(Sequence[Array]):
@@ -27,7 +28,7 @@ class Matrices(Sequence[Array]):
 def stacked(matrices: Sequence[Array]) -> Array:
     """All the matrices at once, as an (R, n, n) array."""
     if isinstance(matrices, np.ndarray):
-        return matrices
+        return np.ascontiguousarray(matrices, float)
     stack = np.empty(0)
     for r, K in enumerate(matrices):
         if not r:
@@ -36,8 +37,56 @@ def stacked(matrices: Sequence[Array]) -> Array:
     return stack
 
 
+@compiled(Matrix, Float, MatrixIn)
+def add_to(total: Array, weight: float, K: Array) -> None:
+    """total += weight·K, without a temporary matrix."""
+    for i in range(len(K)):
+        for j in range(K.shape[1]):
+            total[i, j] += weight * K[i, j]
+
+
+@compiled(VectorIn, StackIn)
+def mixed(weights: Array, stack: Array) -> Array:
+    """Σ w_r K_r. It reads no matrix whose weight is 0, and most weights soon are."""
+    total, used = np.zeros(stack.shape[1:]), np.flatnonzero(weights)
+    for i in range(len(total)):
+        for r in used:
+            add_to(total[i : i + 1], weights[r], stack[r, i : i + 1])
+    return total
+
+
+@compiled(StackIn, MatrixIn)
+def quadratic_forms(stack: Array, vectors: Array) -> Array:
+    """vᵀK_r v, with a row for each of `vectors` and a column for each K_r. It reads one triangle."""
+    forms = np.zeros((len(vectors), len(stack)))
+    for r in range(len(stack)):
+        for i in range(stack.shape[1]):
+            for k in range(len(vectors)):
+                if vectors[k, i] != 0:
+                    row, v, right = stack[r, i, i + 1 :], vectors[k, i + 1 :], 0.0
+                    for j in range(len(v)):
+                        right += row[j] * v[j]
+                    forms[k, r] += vectors[k, i] * (2 * right + stack[r, i, i] * vectors[k, i])
+    return forms
+
+
 def precomputed(X: Any) -> Matrices:
     """A list of matrices of one shape, or an (m, n, R) array, as a sequence of float matrices."""
+    parts = _parts(X)
+    return Matrices(lambda r: as_rows(parts[r], f"Precomputed matrix {r}"), len(parts))
+
+
+def precomputed_grams(X: Any) -> Matrices:
+    """As `precomputed`, for training: each matrix must be a Gram matrix, and is checked only once."""
+    parts = _parts(X)
+    if isinstance(X, np.ndarray) and X.shape[0] != X.shape[1]:
+        raise ValueError(f"A precomputed array must be square with kernels last, (n, n, R), not {X.shape}.")
+    for r, K in enumerate(parts):
+        as_gram(K, f"Precomputed matrix {r}")
+    return Matrices(lambda r: np.ascontiguousarray(parts[r], float), len(parts))
+
+
+def _parts(X: Any) -> list[Any]:
     if isinstance(X, list | tuple) and all(np.ndim(K) == 2 for K in X):
         parts = list(X)
     elif not isinstance(X, list | tuple) and np.ndim(X) == 3:
@@ -53,14 +102,4 @@ def precomputed(X: Any) -> Matrices:
         if np.shape(K) != np.shape(parts[0]):
             sizes = [" is {}×{}".format(*np.shape(matrix)) for matrix in (parts[0], K)]
             raise ValueError(f"The matrices differ in size: matrix 0{sizes[0]}, and matrix {r}{sizes[1]}.")
-    return Matrices(lambda r: as_rows(parts[r], f"Precomputed matrix {r}"), len(parts))
-
-
-def precomputed_grams(X: Any) -> Matrices:
-    """As `precomputed`, for training: each matrix must be a Gram matrix."""
-    matrices = precomputed(X)
-    if isinstance(X, np.ndarray) and X.shape[0] != X.shape[1]:
-        raise ValueError(f"A precomputed array must be square with kernels last, (n, n, R), not {X.shape}.")
-    for r, K in enumerate(matrices):
-        as_gram(K, f"Precomputed matrix {r}")
-    return matrices
+    return parts

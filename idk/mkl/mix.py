@@ -79,9 +79,3 @@ def final_svm(K: Array, signs: Array, C: float | None) -> tuple[SvmSolution, flo
         return solve_svm(K, signs, positive("C", C)), 0.0
     hulls, ridge = separate(K, signs)
     return hard_margin(hulls), ridge
-
-
-def quadratic_forms(stack: Array, *vectors: Array) -> Array:
-    """vᵀK_r v, one row for each v and one column for each matrix K_r of the stack."""
-    V = np.array(vectors)
-    return np.einsum("rvi,vi->vr", V @ stack, V)

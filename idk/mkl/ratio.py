@@ -77,7 +77,7 @@ class RatioSearch:
             v = np.maximum(v, 0.0) if v.max() > 0 else np.ones(len(v))
             known = self._cuts[0] if len(self._cuts) == 1 and np.array_equal(v, first) else None
             a, b = (part / self.scales for part in known or self._visit(v / self.scales))
-            inverse = (v @ b) / (v @ a)
+            inverse = float((v @ b) / (v @ a))
             return -start.objective * inverse, -start.objective * (b - inverse * a) / (v @ a)
 
         first = shares(start.weights * self.scales)

@@ -8,8 +8,8 @@ import numpy as np
 from idk.arrays import Array, positive, whole
 from idk.geometry import RIDGE, Ball, Hulls, closest_hulls, smallest_ball
 from idk.mkl.base import MKL, Kernels
-from idk.mkl.matrices import stacked
-from idk.mkl.mix import Mix, final_svm, hard_margin, quadratic_forms, separate
+from idk.mkl.matrices import mixed, quadratic_forms, stacked
+from idk.mkl.mix import Mix, final_svm, hard_margin, separate
 from idk.mkl.ratio import RatioSearch
 
 
@@ -36,16 +36,17 @@ class RMGD(MKL):
             raise ValueError("Every kernel is constant on these rows, so there is nothing to weigh.")
         stack = everything if varies.all() else everything[varies]
         diagonals = stack.diagonal(axis1=1, axis2=2)
-        hulls, ridge = separate(stack.mean(axis=0), signs)
+        hulls, ridge = separate(mixed(np.full(len(stack), 1 / len(stack)), stack), signs)
         ridges = RIDGE * diagonals.mean(axis=1) * bool(ridge)
         ball: Ball | None = None
+        inner_tol = tol / 100
 
         def evaluate(weights: Array) -> tuple[Array, Array, Hulls]:
             nonlocal hulls, ball
-            K = np.tensordot(weights, stack, 1)
-            hulls = closest_hulls(K, signs, weights @ ridges, hulls)
-            ball = smallest_ball(K, weights @ ridges, ball)
-            centre, distance = quadratic_forms(stack, ball.alpha, hulls.beta)
+            K = mixed(weights, stack)
+            hulls = closest_hulls(K, signs, weights @ ridges, hulls, inner_tol)
+            ball = smallest_ball(K, weights @ ridges, ball, inner_tol)
+            centre, distance = quadratic_forms(stack, np.array([ball.alpha, hulls.beta]))
             a = diagonals @ ball.alpha - centre + ridges * (1 - ball.alpha @ ball.alpha)
             return a, distance + ridges * (hulls.beta @ hulls.beta), hulls
 
@@ -54,7 +55,7 @@ class RMGD(MKL):
         weights = search.history[-1].weights
         svm = hard_margin(search.hulls)
         if self.C is not None:
-            svm, _ = final_svm(np.tensordot(weights, stack, 1), signs, self.C)
+            svm, _ = final_svm(mixed(weights, stack), signs, self.C)
         history = [replace(step, weights=_spread(step.weights, varies)) for step in search.history]
         return Mix(history, svm, search.converged, float(weights @ ridges))
 

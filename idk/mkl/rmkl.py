@@ -7,8 +7,8 @@ import numpy as np
 from idk.arrays import Array, positive, whole
 from idk.geometry import Hulls, closest_hulls, smallest_ball
 from idk.mkl.base import MKL, Kernels
-from idk.mkl.matrices import stacked
-from idk.mkl.mix import Mix, hard_margin, quadratic_forms
+from idk.mkl.matrices import mixed, quadratic_forms, stacked
+from idk.mkl.mix import Mix, hard_margin
 from idk.mkl.ratio import RatioSearch
 
 
@@ -37,8 +37,8 @@ class RMKL(MKL):
 
         def evaluate(weights: Array) -> tuple[Array, Array, Hulls]:
             nonlocal hulls
-            hulls = closest_hulls(np.tensordot(weights, stack, 1), signs, weights @ radii2 / C, hulls)
-            distance = quadratic_forms(stack, hulls.beta)[0] + radii2 / C * (hulls.beta @ hulls.beta)
+            hulls = closest_hulls(mixed(weights, stack), signs, weights @ radii2 / C, hulls)
+            distance = quadratic_forms(stack, hulls.beta[None])[0] + radii2 / C * (hulls.beta @ hulls.beta)
             return np.full(len(stack), 2.0), distance, hulls
 
         search = RatioSearch(evaluate, np.ones(len(stack)), tol, whole("max_iter", self.max_iter, 1))

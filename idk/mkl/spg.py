@@ -7,8 +7,8 @@ import numpy as np
 
 from idk.arrays import Array, positive, whole, within
 from idk.mkl.base import MKL, Kernels
-from idk.mkl.matrices import stacked
-from idk.mkl.mix import Mix, Step, quadratic_forms
+from idk.mkl.matrices import mixed, quadratic_forms, stacked
+from idk.mkl.mix import Mix, Step
 from idk.progress import report
 from idk.svm import SvmSolution, solve_svm
 
@@ -54,8 +54,8 @@ class SPGGMKL(MKL):
         stack = stacked(matrices)
 
         def evaluate(d: Array, start: SvmSolution | None, gap: float) -> _Point:
-            svm = solve_svm(np.tensordot(d, stack, 1), signs, C, start=start, tol=max(1e-4 * gap, 1e-11))
-            h = np.maximum(quadratic_forms(stack, svm.coefficients)[0] / 2, 0.0)
+            svm = solve_svm(mixed(d, stack), signs, C, start=start, tol=max(1e-4 * gap, 1e-11))
+            h = np.maximum(quadratic_forms(stack, svm.coefficients[None])[0] / 2, 0.0)
             bound = _dual_value(float(np.abs(svm.coefficients).sum()), h, p)
             return _Point(d, float((d**p).sum() / p + svm.objective), d ** (p - 1) - h, bound, svm)
 

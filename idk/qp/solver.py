@@ -10,10 +10,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from idk.arrays import INDEFINITE, Array
+from idk.qp.blocks import block, move
 from idk.qp.face import minimise_face
-from idk.qp.pairs import NEGATIVE_CURVATURE, certify, pair_steps, refresh, single_steps
+from idk.qp.optimality import certify, refresh
+from idk.qp.pairs import NEGATIVE_CURVATURE, pair_steps, single_steps
 
-ROUNDING = 4 * np.finfo(float).eps
+EPSILON = np.finfo(float).eps
 USABLE_GAP = 1e-4
 """When rounding stops all progress, a relative gap below this still counts as converged."""
 
@@ -57,9 +59,9 @@ def solve(
     max_work = 3e8 + 600.0 * n * n if max_work is None else max_work
     x, g = np.array(start, dtype=float), np.empty(n)
     diag = p.K.diagonal() + p.ridge
-    noise = ROUNDING * refresh(p.K, p.ridge, p.linear, x, g)
+    noise = EPSILON * refresh(p.K, p.ridge, p.linear, x, g)
     work = credit = 0.0
-    burst = 40 + n // 8
+    burst = 100 + n // 8
     while True:
         steps = _first_order(p, diag, x, g, burst)
         work += n * burst + 2e4
@@ -69,13 +71,13 @@ def solve(
             spent = _second_order(p, free, x, g)
             work, credit = work + spent, credit - spent
 
-        gap, violation, _ = certify(x, g, p.lower, p.upper, p.groups)
-        settled = steps < burst or violation <= max(noise, ROUNDING * np.abs(x) @ diag)
+        gap, violation, _ = certify(x, g, p.linear, p.lower, p.upper, p.groups)
+        settled = steps < burst or violation <= max(noise, 4 * EPSILON * np.abs(x) @ diag)
         if settled or work > max_work or gap <= atol + rtol * abs(x @ (g + p.linear) / 2):
             # Steps update the gradient, and their rounding adds up: judge only a fresh one.
-            noise = ROUNDING * refresh(p.K, p.ridge, p.linear, x, g)
+            noise = EPSILON * refresh(p.K, p.ridge, p.linear, x, g)
             work += n * np.count_nonzero(x) / 4
-            gap, violation, multiplier = certify(x, g, p.lower, p.upper, p.groups)
+            gap, violation, multiplier = certify(x, g, p.linear, p.lower, p.upper, p.groups)
             objective = float(x @ (g + p.linear) / 2)
             stuck = violation <= noise or work > max_work
             if stuck or gap <= atol + rtol * abs(objective):
@@ -84,28 +86,25 @@ def solve(
 
 
 def _first_order(p: Problem, diag: Array, x: Array, g: Array, steps: int) -> int:
-    if p.groups[0] < 0:
-        done = single_steps(p.K, diag, p.ridge, x, g, p.lower, p.upper, steps)
-    else:
-        done = pair_steps(p.K, diag, p.ridge, x, g, p.lower, p.upper, p.groups, steps)
+    """Without sums, single steps come first. Pairs follow, which a kernel's constant part does not slow."""
+    done = singles = steps // 4 if p.groups[0] < 0 else 0
+    if singles:
+        done = single_steps(p.K, diag, p.ridge, x, g, p.lower, p.upper, singles)
+    if done == singles:
+        done = pair_steps(p.K, diag, p.ridge, x, g, p.lower, p.upper, np.maximum(p.groups, 0), steps)
     if done == NEGATIVE_CURVATURE:
         raise ValueError(f"The kernel matrix {INDEFINITE}.")
     return done
 
 
 def _factoring_work(size: int) -> float:
-    return size**3 / 150 + 3.0 * size**2
+    return size**3 / 120 + 3.0 * size**2
 
 
 def _second_order(p: Problem, free: Array, x: Array, g: Array) -> float:
     """Minimise over the free variables, update `x` and `g`, and return the work done."""
-    rows = p.K[free]
-    H = rows.take(free, axis=1)
+    H, values = block(p.K, free), x[free]
     H.flat[:: len(free) + 1] += p.ridge
-    moved = x[free]
-    steps = minimise_face(H, moved, g[free], p.lower[free], p.upper[free], p.groups[free])
-    change = moved - x[free]
-    g += change @ rows
-    g[free] += p.ridge * change
-    x[free] = moved
-    return _factoring_work(len(free)) + steps * len(free) ** 2 / 4 + rows.size / 2
+    steps = minimise_face(H, values, g[free], p.lower[free], p.upper[free], p.groups[free])
+    move(p.K, p.ridge, free, values, x, g)
+    return _factoring_work(len(free)) + steps * len(free) ** 2 / 2 + len(free) * len(x) / 4

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from scipy.optimize import nnls
 
 from idk.geometry import closest_hulls, smallest_ball
+from idk.kernels import RBF, ImproperDeep
 from idk.qp import Problem, solve
 from idk.svm import solve_svm
 
@@ -67,3 +68,27 @@ def test_running_out_of_work_is_reported():
     stopped, finished = solve(problem, np.zeros(300), max_work=1), solve(problem, np.zeros(300))
     assert (stopped.converged, finished.converged) == (False, True)
     assert stopped.objective - stopped.gap <= finished.objective < stopped.objective
+
+
+def svm_problem(K, y, C, intercept):
+    upper = C * (y > 0)
+    return Problem(K, -y, upper - C, upper, np.full(len(y), 0 if intercept else -1))
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize("C", [0.1, 1e4])
+@pytest.mark.parametrize("rtol", [1e-1, 1e-3, 1e-5])
+def test_an_early_stop_is_as_near_the_optimum_as_its_gap_says(rtol, C, intercept):
+    X = np.random.default_rng(0).normal(size=(500, 20))
+    K, y = RBF(0.1)(X), np.sign(X[:, 0])
+    problem = svm_problem(K, y, C, intercept)
+    early, exact = solve(problem, np.zeros(500), rtol), solve(problem, np.zeros(500), 1e-13)
+    assert early.gap <= rtol * -early.objective
+    assert early.objective - early.gap <= exact.objective + 1e-10
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+def test_a_kernel_with_a_large_constant_part_takes_little_work(intercept):
+    X = np.random.default_rng(0).normal(size=(1000, 2))
+    problem = svm_problem(ImproperDeep()(X), np.sign(np.sin(5 * np.arctan2(*X.T))), 1e4, intercept)
+    assert solve(problem, np.zeros(1000), max_work=3e7).converged
