@@ -17,6 +17,9 @@ from threadpoolctl import threadpool_limits
 from benchmarks.rows import HEADER, Options
 
 GROUPS = [
+    "gram",
+    "svm",
+    "mkl",
     "reading",
 ]
 

@@ -25,5 +25,5 @@ def test_rounding_is_forgiven_and_a_small_negative_eigenvalue_is_not(rank, scale
 @pytest.mark.parametrize("diagonal", [0.0, 1e-60])
 def test_entries_that_overflow_the_factorisation_are_refused(diagonal):
     K = np.where(np.eye(3), diagonal, 1e10)
-    with pytest.raises(ValueError, match="positive semi-definite|symmetric"):
+    with pytest.raises(ValueError, match=r"positive semi-definite|symmetric"):
         as_gram(K)

@@ -1,0 +1,89 @@
+"""KernelSVC beside scikit-learn's SVC.
+
+Both keep their default tolerance. Ours is the stricter, and each row checks that its dual objective is
+at least as good as SVC's.
+"""
+
+from collections.abc import Iterator
+from itertools import product
+
+import numpy as np
+from sklearn.datasets import make_moons
+from sklearn.svm import SVC
+
+from benchmarks.rows import Options, Row, faster, race, within
+from idk import KernelSVC
+from idk.arrays import Array
+from idk.datasets import Teacher
+from idk.kernels import RBF, ImproperDeep
+
+SIZES = (200, 1000, 2000, 5000)
+COSTS = (1, 100, 10_000)
+
+
+def rows(options: Options) -> Iterator[Row]:
+    """The fits with a grid, then for each size and problem the C with the worst ratio."""
+    yield from (_with_grid(n) for n in (200, 1000))
+    for n, (name, make) in product(SIZES, PROBLEMS.items()):
+        yield _alone(name, *make(n))
+
+
+def _teacher_points(n: int) -> tuple[Array, Array]:
+    teacher = Teacher.draw((40, 20), seed=0)
+    X = teacher.sample(n, np.random.default_rng(0))
+    return X, teacher.field(X) > 0
+
+
+def _teacher(n: int) -> tuple[Array, Array]:
+    """Separable, with most rows on the margin."""
+    X, y = _teacher_points(n)
+    return ImproperDeep()(X), y
+
+
+def _moons(n: int) -> tuple[Array, Array]:
+    """Overlapping classes, and a matrix of low numerical rank."""
+    X, y = make_moons(n, noise=0.3, random_state=0)
+    return RBF(1.0)(X), y
+
+
+def _noisy(n: int) -> tuple[Array, Array]:
+    """Overlapping classes, and a matrix of full rank."""
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(n, 10))
+    return RBF(0.1)(X), X[:, 0] * X[:, 1] + X[:, 2] + 0.5 * rng.normal(size=n) > 0
+
+
+PROBLEMS = {"IDK on a teacher": _teacher, "RBF on moons": _moons, "RBF in 10 dimensions": _noisy}
+
+
+def _fault(ours: KernelSVC, peer: SVC, K: Array) -> str:
+    """Why our solution is less accurate than the peer's, if it is."""
+
+    def dual(model: KernelSVC | SVC) -> float:
+        coefficients = np.zeros(len(K))
+        coefficients[model.support_] = model.dual_coef_[0]
+        return float(np.abs(coefficients).sum() - coefficients @ K @ coefficients / 2)
+
+    return "" if ours.converged_ and dual(ours) >= dual(peer) * (1 - 1e-9) else "less accurate than SVC"
+
+
+def _with_grid(n: int) -> Row:
+    X, y = _teacher_points(n)
+    grid = np.array(list(product(np.linspace(-1, 1, 100), repeat=2)))
+    models = KernelSVC(RBF(2.0)), SVC(gamma=2.0)
+    ours, peer = race(*(lambda model=model: model.fit(X, y).decision_function(grid) for model in models))
+    work = f"RBF SVM: fit, then a 100×100 grid, n = {n:,}"
+    return Row(work, "`SVC`", faster(3), ours, peer, fault=_fault(*models, RBF(2.0)(X)))
+
+
+def _alone(name: str, K: Array, y: Array) -> Row:
+    times, fault = {}, ""
+    for C in COSTS:
+        models = KernelSVC("precomputed", C), SVC(kernel="precomputed", C=C)
+        fits = (lambda model=model: model.fit(K, y) for model in models)
+        times[C] = race(*fits, rounds=5 if len(K) <= 1000 else 1)
+        fault = fault or _fault(*models, K)
+    ours, peer = max(times.values(), key=lambda pair: pair[0] / pair[1])
+    note = "; ".join(f"C = {C:,}: {mine / theirs:.2f}×" for C, (mine, theirs) in times.items())
+    target = within(2 if len(K) <= 200 else 3)
+    return Row(f"SVM alone, n = {len(K):,}, {name}", "`SVC`", target, ours, peer, note=note, fault=fault)
