@@ -9,4 +9,5 @@ from idk.spectral import spectral_ratio
 from idk.svm import KernelSVC
 from idk.tables import BitEncoder, read_table
 
+__version__ = "1.0.0"
 __all__ = ["KOMD", "BitEncoder", "KernelSVC", "radius_margin", "read_table", "spectral_ratio"]

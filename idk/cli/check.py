@@ -73,7 +73,7 @@ def _print(report: dict[str, Any]) -> None:
         return
     print_text(
         f"{report['file']}: {report['status']}. {report['recomputed']} of {report['figures']} figures "
-        f"recomputed ({shorten(report['names'], 60) if report['names'] else 'no names'}; seed {report['seed']})."
+        f"recomputed ({shorten(report['names'] or 'no names', 60)}; seed {report['seed']})."
     )
     for line in report["differences"] + [f"{need} Give it with --data." for need in report["unchecked"]]:
         print_text(f"  - {' '.join(line.split())}")

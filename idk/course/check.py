@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from importlib.metadata import version
 
+from idk import __version__
 from idk.course.exhibits import EXHIBITS
 from idk.course.handin import HandIn, tables
 from idk.course.work import Numbers, Pin
@@ -45,7 +45,7 @@ def check(handin: HandIn, data: Mapping[str, bytes] | None = None, tolerance: fl
         found.recomputed += 1
         differences = list(_compare(pin.numbers, numbers, tolerance))
         # Another release may word its captions differently.
-        if not differences and caption != pin.caption and handin.made_with == version("idk-lab"):
+        if not differences and caption != pin.caption and handin.made_with == __version__:
             differences.append(f"its caption should read “{caption}”")
         found.differences += [f"{place}: {difference}" for difference in differences]
     found.differences += [

@@ -6,11 +6,11 @@ import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from hashlib import sha256
-from importlib.metadata import version
 from pathlib import Path
 
 import msgspec
 
+from idk import __version__
 from idk.course.report import report
 from idk.course.work import LONGEST_ANSWER, MOST_PINS, Entry, Pin, Work
 
@@ -57,7 +57,7 @@ def pack(work: Work, with_data: bool = False) -> bytes:
     members |= {name: pin.numbers.to_csv() for name, pin in tables(work)}
     members |= {f"data/{digest}": content for digest, content in work.files.items() if with_data}
     digests = {name: sha256(content).hexdigest() for name, content in members.items()}
-    index = _Index(FORMAT, VERSION, version("idk-lab"), work.names, work.seed, digests, work.entries)
+    index = _Index(FORMAT, VERSION, __version__, work.names, work.seed, digests, work.entries)
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
         for name, content in {INDEX: msgspec.json.format(msgspec.json.encode(index)), **members}.items():

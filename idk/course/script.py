@@ -6,8 +6,11 @@ from idk.studies.upload import Upload
 
 _SCRIPT = '''"""The numbers and the figure of idk-lab's page "{title}"."""
 
+from pathlib import Path
+
 from idk.figures.{page} import draw
 from idk.studies.{page} import {record}, run
+from idk.text import spreadsheet_csv
 {imports}
 settings = {record}(
 {fields}
@@ -16,7 +19,7 @@ settings = {record}(
 
 print(result.caption)
 print(result.numbers().to_string(index=False))
-result.numbers().to_csv("{page}-numbers.csv", index=False)
+Path("{page}-numbers.csv").write_bytes(spreadsheet_csv(result.numbers()))
 draw(result).to_plotly().write_html("{page}-figure.html")
 '''
 

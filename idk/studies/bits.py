@@ -85,7 +85,7 @@ class Halves:
 
     @property
     def baseline(self) -> float:
-        """The test accuracy of always answering the training half's largest class."""
+        """The test accuracy of always answering the training half's majority class."""
         classes, counts = np.unique(self.y, return_counts=True)
         return float(np.mean(self.y_test == classes[counts.argmax()]))
 

@@ -53,7 +53,7 @@ def draw_accuracy(result: Climb) -> Figure:
     errors = {"array": [score.error for score in result.scores], "color": INK, "thickness": 1.5}
     tests = [score.test for score in result.scores]
     panel.line(places, tests, INK, name="test ± 1 s.e.", error_y=errors, **hover)
-    panel.line([-0.5, len(grams) - 0.5], [result.baseline] * 2, MUTED, "dash", 1.5, name="larger class")
+    panel.line([-0.5, len(grams) - 0.5], [result.baseline] * 2, MUTED, "dash", 1.5, name="majority class")
     return figure
 
 

@@ -59,7 +59,7 @@ class Points:
 
     @cached_property
     def baseline(self) -> float:
-        """The test accuracy of always answering the training points' larger class."""
+        """The test accuracy of always answering the training points' majority class."""
         return float(np.mean(self.test.y == (1 if self.train.y.mean() > 0 else -1)))
 
 

@@ -59,7 +59,7 @@ class Boundaries:
             f"The margin keeps {points.passed} of {self.settings.n} points. "
             f"On {count} test points {best} scores {self.fits[best].accuracy:.1%}, "
             f"and {rivals} two standard errors of it. "
-            f"Always guessing the larger class scores {points.baseline:.1%}."
+            f"Always guessing the majority class scores {points.baseline:.1%}."
         )
 
     @property
@@ -94,7 +94,7 @@ class Boundaries:
             }
             for name, found in self.fits.items()
         ]
-        return pd.DataFrame([*rows, {"kernel": "Larger class", "test accuracy": self.points.baseline}])
+        return pd.DataFrame([*rows, {"kernel": "Majority class", "test accuracy": self.points.baseline}])
 
     @property
     def sparsity(self) -> str:

@@ -19,7 +19,7 @@ from idk.svm import solve_svm
 
 SIZES = (2, 5, 10, 20, 50, 100, 200, 500)
 REPEATS, TEST_POINTS = 8, 400
-HINGE, ERROR, BASELINE = "test hinge loss", "test error", "error of guessing the larger class"
+HINGE, ERROR, BASELINE = "test hinge loss", "test error", "error of guessing the majority class"
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +55,7 @@ class Learning:
         got = f"The SVM gets there with {reached.iloc[0]:,}." if len(reached) else "The SVM is not there yet."
         scores = (
             f"With {last.samples:,.0f} samples its test error is {last[ERROR]:.1%}, "
-            f"against {last[BASELINE]:.1%} for guessing the larger class."
+            f"against {last[BASELINE]:.1%} for guessing the majority class."
         )
         return f"{self.ball.demand} {got if self.ball.radius else 'The SVM needs no ball.'} {scores}"
 

@@ -14,7 +14,7 @@ from idk.studies.experiments.uncertainty import mean_and_spread
 from idk.studies.methods import METHODS
 from idk.text import listing
 
-BASELINE = "Largest class"
+BASELINE = "Majority class"
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +72,7 @@ class Comparison:
         lead = f"{best} scores highest, {accuracy[best]:.1%} ± {100 * self.scores.accuracy_sd[best]:.1f}"
         if not self._beats(best, BASELINE):
             return (
-                f"{lead}, but always guessing the largest class scores {accuracy[BASELINE]:.1%}. "
+                f"{lead}, but always guessing the majority class scores {accuracy[BASELINE]:.1%}. "
                 "No method beats that by more than the spread."
             )
         tied = [name for name in COMPARED if name != best and not self._beats(best, name)]
@@ -80,7 +80,7 @@ class Comparison:
         mkl = self._best_of([name for name in METHODS.values() if name != "Average"])
         learning = f"{mkl} beats" if self._beats(mkl, "Average") else "No learned mix beats"
         return (
-            f"{lead}, which beats guessing the largest class ({accuracy[BASELINE]:.1%}). Within the spread, "
+            f"{lead}, which beats guessing the majority class ({accuracy[BASELINE]:.1%}). Within the spread, "
             f"it ties with {rivals}. {learning} the average kernel by more than the spread."
         )
 

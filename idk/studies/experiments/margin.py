@@ -32,6 +32,8 @@ class Margins(Text):
         return ",".join(repr(value).removesuffix(".0") for value in values)
 
 
+SLIGHT = 0.25
+"""A lead under this many points is worth one test error in 400, however sure it is."""
 _MARGINS = Margins("Margins", "The data gaps to try: all points keep this far from the boundary.", 200)
 
 
@@ -79,7 +81,10 @@ class MarginResult(Report[MarginSettings]):
                     where = "every margin"
                 elif not parts:
                     where = f"margin{'s' * (len(chosen) > 1)} {where}"
-                size = f" (by up to {chosen.idk_lead.abs().max():.2g} points)" if sign else ""
+                most = chosen.idk_lead.abs().max()
+                size = f" (by up to {most:.2g} points{', a tie in practice' * int(most < SLIGHT)})" * abs(
+                    sign
+                )
                 parts.append(f"{verb} {'it' if parts else rival} at {where}{size}")
         return ", and ".join(parts)
 

@@ -87,7 +87,7 @@ class Climb:
                 "training accuracy": [score.training for score in self.scores],
                 "test accuracy": [score.test for score in self.scores],
                 "standard error": [score.error for score in self.scores],
-                "larger class": self.baseline,
+                "majority class": self.baseline,
             }
         return pd.DataFrame(columns)
 
@@ -104,7 +104,7 @@ class Climb:
         )
         return (
             f"The best test accuracy is {score} (one standard error), at {where}, where the ratio is "
-            f"{self.ratios[best]:.2f}. {rival} Guessing the larger training class scores {self.baseline:.0%}."
+            f"{self.ratios[best]:.2f}. {rival} Guessing the majority class scores {self.baseline:.0%}."
         )
 
 

@@ -70,7 +70,7 @@ class Weights(_View):
             f"On {mixes.title}, EasyMKL gives over 1% to {easy} of the {len(mixes.ladder.kernels)} kernels "
             f"and RM-GD to {thin}; its heaviest is {mixes.ladder.rung(heaviest)}. "
             f"On {mixes.tested} test rows the methods score {span}. "
-            f"Always guessing the largest class scores {mixes.baseline:.1%}{chance}."
+            f"Always guessing the majority class scores {mixes.baseline:.1%}{chance}."
         )
 
     def numbers(self) -> pd.DataFrame:
@@ -94,7 +94,7 @@ class Weights(_View):
                     **dict(zip(columns, fit.weights, strict=True)),
                 }
             )
-        rows.append({"method": "Largest class", "test accuracy": mixes.baseline})
+        rows.append({"method": "Majority class", "test accuracy": mixes.baseline})
         for label, ratio in zip(mixes.ladder.kernels, mixes.spectral_ratios, strict=True):
             rows.append({"method": f"Base kernel, {mixes.ladder.rung(label)}", "spectral ratio": ratio})
         return pd.DataFrame(rows)

@@ -71,7 +71,7 @@ class Learned:
         return (
             f"Of the bars shown, {chosen.title} is tallest at {_tallest(chosen.coefficients, 0)}. "
             f"On {self.title}, {METHODS[s.method]} {learned}. Its test accuracy is {self.fit.score} "
-            f"(one standard error), beside {rivals}; the larger class scores {self.baseline:.0%}."
+            f"(one standard error), beside {rivals}; the majority class scores {self.baseline:.0%}."
         )
 
     def numbers(self) -> pd.DataFrame:
@@ -83,7 +83,7 @@ class Learned:
         rows += [
             ("Learned shares", self.fit.score.test, self.fit.score.error, None, *self.fit.weights),
             ("Learned on the other half", None, None, None, *self.fit.again),
-            ("Larger class", self.baseline, None, *[None] * len(degrees)),
+            ("Majority class", self.baseline, None, *[None] * len(degrees)),
         ]
         return pd.DataFrame(rows, columns=["series", "test accuracy", "standard error", *degrees])
 
