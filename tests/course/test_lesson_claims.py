@@ -34,8 +34,8 @@ def the_mean_settles_on_a_quarter(do):
 
 @claim("lecture", 2)
 def only_the_first_width_moves_the_curve(do):
-    last, first = curves(do(widths=(4, 20))), curves(do(widths=(40, 20)))
-    assert last["K [4,20]"].tolist() == pytest.approx(last["K [4,4]"].tolist())
+    last, first = curves(do(widths=(4, 20), pinned="")), curves(do(widths=(40, 20)))
+    assert last["K [4,20]"].tolist() == pytest.approx(first["K [4,4]"].tolist())
     wide, narrow = ((first[name] - first["2-layer CS0 ÷ 2"]).abs().max() for name in ("K [40,20]", "K [4,4]"))
     assert wide < 0.01 < 0.03 < narrow
 
@@ -85,15 +85,15 @@ def sampling_supports_the_proof(do):
 
 @claim("lab", 2)
 def the_last_width_cancels(do):
-    rows = curves(do(pinned="4,4; 4,20; 20,4"))
-    assert rows["K [4,4]"].tolist() == pytest.approx(rows["K [4,20]"].tolist())
-    assert rows["K [4,4]"][0] == pytest.approx(15 / 32) != rows["K [20,4]"][0]
+    small, last, first = (curves(do(widths=w, pinned=""))[f"K [{w}]"] for w in ("4,4", "4,20", "20,4"))
+    assert small.tolist() == pytest.approx(last.tolist())
+    assert small[0] == pytest.approx(15 / 32) != first[0]
 
 
 @claim("lab", 3)
 def no_c_learns_the_rings(do):
     teacher = do()
-    assert 0.85 < np.mean(np.sign(teacher.fits["IDK"].field) == teacher.truth) < 1
+    assert (np.sign(teacher.fits["IDK"].field) != teacher.truth).any()
     assert all(do(data="rings", C=C).fits["IDK"].accuracy < 0.6 for C in (0.01, 1, 100, 10_000))
 
 

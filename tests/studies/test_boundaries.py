@@ -148,7 +148,7 @@ def test_the_shading_is_clear_at_zero_whatever_the_range():
 
 
 def test_a_field_of_one_sign_has_no_line_and_a_note():
-    result = at(C=0.01, n=20)
+    result = at(C=0.01, n=20, edits="o0.5,0.5 o0.6,0.5 o0.7,0.5 o0.8,0.5")
     assert len(zero_line(AXIS, AXIS, result.fits["IDK"].field)) == 0
     assert any("No boundary is drawn for IDK" in note for note in result.notes)
 

@@ -1,0 +1,59 @@
+"""The pages without a browser, entered through app.py."""
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from idk.course.exhibits import EXHIBITS
+from idk.course.lesson import lessons
+from idk.ui.frame import TITLES, script_of
+from tests.shared import ROOT
+
+
+def app(page="start", **query):
+    test = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120).run()
+    test.query_params.update(query)
+    test.switch_page(script_of(page)).run()
+    assert not test.exception
+    return test
+
+
+@pytest.mark.parametrize("page", TITLES)
+def test_every_page_opens_without_a_complaint(page):
+    test = app(page)
+    assert test.title[0].value == EXHIBITS[page].question if page in EXHIBITS else test.title
+    assert not test.warning
+    assert not test.error
+
+
+@pytest.mark.parametrize("lesson", lessons().values(), ids=lessons())
+def test_every_control_that_a_step_opens_is_drawn(lesson, monkeypatch):
+    from idk.ui.page import Page
+
+    asked, offers = set(), Page.offers
+    monkeypatch.setattr(Page, "offers", lambda page, name: asked.add(name) or offers(page, name))
+    for number, step in enumerate(lesson.steps, start=1):
+        asked.clear()
+        test = app(step.page, lesson=lesson.name, step=str(number))
+        assert step.question in [text.value for text in test.markdown]
+        # The controls of a step's other views are drawn when those are chosen.
+        assert set(step.open) <= asked or "view" in step.open
+
+
+def test_a_dead_end_gives_a_sentence_in_place_of_the_figure():
+    (warning,) = app("boundaries", margin="0.5", gap="units").warning
+    assert "Lower the margin" in warning.value
+
+
+def test_an_oversized_architecture_is_refused_and_stays_in_its_box():
+    test = app("boundaries")
+    test.text_input(key="boundaries-teacher").set_value("2000,3").run()
+    assert "widths from 1 to 64" in test.error[0].value
+    assert test.text_input(key="boundaries-teacher").value == "2000,3"
+    assert test.session_state.visit.settings("boundaries").teacher == (40, 20)
+
+
+def test_hiding_a_control_changes_no_number():
+    shown, hidden = app("boundaries", data="xor"), app("boundaries", data="xor", hide="data", lock="bias")
+    assert [text.value for text in shown.markdown] == [text.value for text in hidden.markdown]
+    assert "Data" not in [box.label for box in hidden.selectbox]
+    assert hidden.toggle(key="boundaries-bias").disabled
