@@ -107,7 +107,10 @@ def _with_peer(row: Row, options: Options, method: str, **arrays: Any) -> tuple[
     run = json.loads(done.stdout.splitlines()[-1])
     if run is None:
         return replace(row, absent="MKLpy reached the goal at no learning rate"), None
-    name = f"MKLpy{'’s GRAM' if method == 'gram' else ''}, {run['setting']}"
+    name = f"MKLpy{' GRAM' if method == 'gram' else ''}, {run['setting']}"
+    if "default_seconds" in run:
+        defaults = f"{run['default_seconds'] / row.ours:.1f}× faster than MKLpy's defaults"
+        row = replace(row, note="; ".join(filter(None, [row.note, defaults])))
     return replace(row, peer_name=name, peer=run["seconds"]), np.array(run["weights"])
 
 

@@ -56,16 +56,18 @@ def conjunctive(X: Any, degrees: Any) -> list[Any]:
 
 
 def easy(data: dict[str, Any]) -> Run:
-    """The faster of EasyMKL's solvers, with libsvm as the classifier, which is faster than its default."""
+    """EasyMKL with its faster solver and libsvm as the classifier, and the time of its slower defaults."""
 
-    def fit(solver: str) -> Run:
+    def fit(choices: dict[str, Any]) -> Run:
         start = time.process_time()
         matrices = list(data["K"]) if "K" in data else conjunctive(data["X"], data["degrees"])
-        model = EasyMKL(SVC(C=1000), lam=float(data["lam"]), solver=solver).fit(matrices, data["y"])
+        model = EasyMKL(lam=float(data["lam"]), **choices).fit(matrices, data["y"])
         return {"seconds": time.process_time() - start, "weights": model.solution.weights.tolist()}
 
-    runs = [typical([fit(solver) for _ in range(7)], f"solver {solver}") for solver in ("cvxopt", "libsvm")]
-    return min(runs, key=lambda run: run["seconds"])
+    settings = {f"{name} and SVC": {"solver": name, "learner": SVC(C=1000)} for name in ("cvxopt", "libsvm")}
+    runs = [typical([fit(choices) for _ in range(7)], name) for name, choices in settings.items()]
+    defaults = typical([fit({}) for _ in range(5)], "its defaults")
+    return min([*runs, defaults], key=lambda run: run["seconds"]) | {"default_seconds": defaults["seconds"]}
 
 
 def gram(data: dict[str, Any]) -> Run | None:

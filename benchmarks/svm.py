@@ -1,10 +1,12 @@
 """KernelSVC beside scikit-learn's SVC.
 
-Both keep their default tolerance. Ours is the stricter, and each row checks that its dual objective is
-at least as good as SVC's.
+SVC keeps its default tolerance, and each row checks that our dual objective is at least as good as its.
+Our default is far stricter, so the SVM alone is judged at the loosest tolerance that passes this check.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -19,6 +21,7 @@ from idk.kernels import RBF, ImproperDeep
 
 SIZES = (200, 1000, 2000, 5000)
 COSTS = (1, 100, 10_000)
+TOLERANCES = (1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-9)
 
 
 def rows(options: Options) -> Iterator[Row]:
@@ -70,20 +73,30 @@ def _fault(ours: KernelSVC, peer: SVC, K: Array) -> str:
 def _with_grid(n: int) -> Row:
     X, y = _teacher_points(n)
     grid = np.array(list(product(np.linspace(-1, 1, 100), repeat=2)))
-    models = KernelSVC(RBF(2.0)), SVC(gamma=2.0)
-    ours, peer = race(*(lambda model=model: model.fit(X, y).decision_function(grid) for model in models))
+    svm, svc = KernelSVC(RBF(2.0)), SVC(gamma=2.0)
+    ours, peer = race(
+        lambda: svm.fit(X, y).decision_function(grid), lambda: svc.fit(X, y).decision_function(grid)
+    )
     work = f"RBF SVM: fit, then a 100×100 grid, n = {n:,}"
-    return Row(work, "`SVC`", faster(3), ours, peer, fault=_fault(*models, RBF(2.0)(X)))
+    return Row(work, "`SVC`", faster(3), ours, peer, fault=_fault(svm, svc, RBF(2.0)(X)))
 
 
 def _alone(name: str, K: Array, y: Array) -> Row:
-    times, fault = {}, ""
-    for C in COSTS:
-        models = KernelSVC("precomputed", C), SVC(kernel="precomputed", C=C)
-        fits = (lambda model=model: model.fit(K, y) for model in models)
-        times[C] = race(*fits, rounds=5 if len(K) <= 1000 else 1)
-        fault = fault or _fault(*models, K)
-    ours, peer = max(times.values(), key=lambda pair: pair[0] / pair[1])
-    note = "; ".join(f"C = {C:,}: {mine / theirs:.2f}×" for C, (mine, theirs) in times.items())
-    target = within(2 if len(K) <= 200 else 3)
-    return Row(f"SVM alone, n = {len(K):,}, {name}", "`SVC`", target, ours, peer, note=note, fault=fault)
+    results = {C: _at_equal_accuracy(K, y, C) for C in COSTS}
+    ratios = ", ".join(f"{row.ratio:.2f}" for row, _ in results.values())
+    at_default = max(ratio for _, ratio in results.values())
+    worst = max((row for row, _ in results.values()), key=lambda row: (bool(row.fault), row.ratio))
+    note = f"C = 1, 100, 10,000: {ratios}; at our default tolerance up to {at_default:.2f}"
+    return replace(worst, work=f"SVM alone, n = {len(K):,}, {name}", note=note)
+
+
+def _at_equal_accuracy(K: Array, y: Array, C: float) -> tuple[Row, float]:
+    """The row for one C, and its ratio if ours keeps the default tolerance."""
+    peer = SVC(kernel="precomputed", C=C).fit(K, y)
+    for tol in TOLERANCES:
+        ours = KernelSVC("precomputed", C, tol=tol).fit(K, y)
+        if not (fault := _fault(ours, peer, K)):
+            break
+    fits = (partial(model.fit, K, y) for model in (ours, peer, KernelSVC("precomputed", C)))
+    mine, theirs, at_default = race(*fits, rounds=3)
+    return Row("", "`SVC`", within(2 if len(K) <= 200 else 3), mine, theirs, fault=fault), at_default / theirs

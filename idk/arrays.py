@@ -27,7 +27,8 @@ def as_rows(X: ArrayLike, name: str = "X") -> Array:
         raise ValueError(f"{name} must be a matrix of numbers ({error}).") from None
     if rows.ndim != 2:
         raise ValueError(f"{name} must be a matrix with one row a sample, but its shape is {rows.shape}.")
-    if not np.isfinite(rows).all():
+    # The sum of squares is the quicker test, but it can overflow for finite numbers.
+    if not math.isfinite(np.vdot(rows, rows)) and not np.isfinite(rows).all():
         raise ValueError(f"{name} contains NaN or infinity.")
     return rows
 

@@ -85,13 +85,13 @@ def _choose_shared(X: Array, Z: Array, degree: int) -> Array:
     columns = rows if Z is X else _words(Z)
     most = int(np.bitwise_count(columns.view(np.uint8)).sum(axis=1).max(initial=0))
     K = np.empty((len(X), len(Z)))
-    _look_up_shared(rows, columns.T.copy(), _binomials(most, degree), K)
+    _look_up_shared(rows, columns, _binomials(most, degree), K)
     return K
 
 
 def _words(X: Array) -> Array:
-    """Each row's bits, 64 to an integer."""
-    padded = np.zeros((len(X), -(-X.shape[1] // 64) * 64), bool)
+    """Each row's bits, 64 to an integer, in at least one integer."""
+    padded = np.zeros((len(X), 64 * (X.shape[1] // 64 + 1)), bool)
     padded[:, : X.shape[1]] = _bits(X)
     return np.packbits(padded, axis=1).view(np.int64)
 
@@ -108,11 +108,9 @@ def _count(word: int) -> int:
 
 @compiled(WordsIn, WordsIn, VectorIn, Matrix)
 def _look_up_shared(rows: Array, columns: Array, table: Array, K: Array) -> None:
-    shared = np.empty(K.shape[1], np.uint32)
-    for i in range(len(K)):
-        shared[:] = 0
-        for w, word in enumerate(rows[i]):
-            for j in range(len(shared)):
-                shared[j] += _count(word & columns[w, j])
-        for j in range(len(shared)):
-            K[i, j] = table[shared[j]]
+    for i in range(len(rows)):
+        for j in range(len(columns)):
+            shared = _count(rows[i, 0] & columns[j, 0])  # most tables fit in one word, and skip the loop
+            for w in range(1, rows.shape[1]):
+                shared += _count(rows[i, w] & columns[j, w])
+            K[i, j] = table[np.uint64(shared)]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from idk.arrays import Array, within
+from idk.geometry import Hulls
 from idk.komd import solve_komd
 from idk.mkl.base import MKL, Kernels
 from idk.mkl.matrices import add_to, quadratic_forms
@@ -24,12 +25,12 @@ class EasyMKL(MKL):
         self.C = C
 
     def learn(self, matrices: Sequence[Array], signs: Array) -> Mix:
-        step, K, converged = self.weigh(matrices, signs)
-        svm, ridge = final_svm(K, signs, self.C)
-        return Mix([step], svm, converged, ridge)
+        step, K, found = self.weigh(matrices, signs)
+        svm, ridge = final_svm(K, signs, self.C, found)
+        return Mix([step], svm, found.converged, ridge)
 
-    def weigh(self, matrices: Sequence[Array], signs: Array) -> tuple[Step, Array, bool]:
-        """The weights, their mix, and whether KOMD converged."""
+    def weigh(self, matrices: Sequence[Array], signs: Array) -> tuple[Step, Array, Hulls]:
+        """The weights, their mix, and KOMD's solution."""
         lam = within("lam", self.lam, 0, 1)
         total = np.zeros((len(signs), len(signs)))
         for K in matrices:
@@ -38,11 +39,11 @@ class EasyMKL(MKL):
         objective = (1 - lam) * found.distance2 + lam * float(found.beta @ found.beta)
         if found.distance2 <= 1e-12 * total.diagonal().mean():  # no kernel parts the classes at all
             equal = np.full(len(matrices), 1 / len(matrices))
-            return Step(equal, objective, objective), total / len(matrices), found.converged
+            return Step(equal, objective, objective), total / len(matrices), found
         weights, mix = np.empty(len(matrices)), np.zeros_like(total)
         for r, given in enumerate(matrices):
             K = np.ascontiguousarray(given, float)
             weights[r] = max(quadratic_forms(K[None], found.beta[None]).item(), 0.0) / found.distance2
             add_to(mix, weights[r], K)
         mix /= weights.sum()
-        return Step(weights / weights.sum(), objective, objective), mix, found.converged
+        return Step(weights / weights.sum(), objective, objective), mix, found

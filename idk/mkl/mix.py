@@ -58,9 +58,9 @@ def sparsity(weights: ArrayLike) -> Sparsity:
     return Sparsity(int((w > 0.01).sum()), float(1 / (w @ w)) if w.any() else 0.0)
 
 
-def separate(K: Array, signs: Array) -> tuple[Hulls, float]:
+def separate(K: Array, signs: Array, start: Hulls | None = None) -> tuple[Hulls, float]:
     """The closest points of the hulls, and the ridge that it took to part them (0 if they were apart)."""
-    hulls = closest_hulls(K, signs)
+    hulls = closest_hulls(K, signs, start=start)
     if not overlap(K, hulls):
         return hulls, 0.0
     ridge = RIDGE * (float(K.diagonal().mean()) or 1.0)
@@ -73,9 +73,11 @@ def hard_margin(hulls: Hulls) -> SvmSolution:
     return SvmSolution(scale * hulls.beta, -scale * hulls.threshold, scale, hulls.converged)
 
 
-def final_svm(K: Array, signs: Array, C: float | None) -> tuple[SvmSolution, float]:
-    """The SVM on a mix, and its ridge. With `C=None` its margin is hard."""
+def final_svm(
+    K: Array, signs: Array, C: float | None, start: Hulls | None = None
+) -> tuple[SvmSolution, float]:
+    """The SVM on a mix, and its ridge. With `C=None` its margin is hard, and may be sought from `start`."""
     if C is not None:
         return solve_svm(K, signs, positive("C", C)), 0.0
-    hulls, ridge = separate(K, signs)
+    hulls, ridge = separate(K, signs, start)
     return hard_margin(hulls), ridge

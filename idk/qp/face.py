@@ -12,15 +12,15 @@ from idk.arrays import INDEFINITE, Array
 from idk.compiled import IndicesIn, Int, Matrix, MatrixIn, Vector, VectorIn, compiled
 
 
-def minimise_face(H: Array, x: Array, g: Array, lower: Array, upper: Array, groups: Array) -> int:
-    """Improve `x` in place, for Hessian `H` and gradient `g`. Return the number of Newton steps."""
+def minimise_face(H: Array, x: Array, g: Array, lower: Array, upper: Array, groups: Array, most: int) -> int:
+    """Improve `x` in place, for Hessian `H` and gradient `g`, by at most `most` steps. Return how many."""
     diag = H.diagonal() + 1e-6 * (H.trace() / len(H) or 1.0)
     for shift in (1e-13, 1e-10, 1e-7, 1e-4):
         shifted = H.copy()
         shifted.flat[:: len(H) + 1] += shift * diag
         factor, failed = dpotrf(shifted.T, lower=True, overwrite_a=True, clean=False)
         if not failed:
-            return _descend(H, factor.T, x, g, lower, upper, groups)
+            return _descend(H, factor.T, x, g, lower, upper, groups, most)
     raise ValueError(f"The kernel matrix {INDEFINITE}.")
 
 
@@ -85,15 +85,17 @@ def _drop(R: Array, k: int) -> None:
                 row[j], tail[j] = cos * row[j] + sin * tail[j], cos * tail[j] - sin * row[j]
 
 
-@compiled(MatrixIn, Matrix, Vector, Vector, VectorIn, VectorIn, IndicesIn)
-def _descend(H: Array, R: Array, x: Array, g: Array, lower: Array, upper: Array, groups: Array) -> int:
+@compiled(MatrixIn, Matrix, Vector, Vector, VectorIn, VectorIn, IndicesIn, Int)
+def _descend(
+    H: Array, R: Array, x: Array, g: Array, lower: Array, upper: Array, groups: Array, most: int
+) -> int:
     n = len(x)
     free, change = np.ones(n), np.empty(n)
     sums = np.zeros((groups.max() + 1, n))
     for i in range(n):
         if groups[i] >= 0:
             sums[groups[i], i] = 1.0
-    for steps in range(1, n + 1):
+    for steps in range(1, most + 1):
         d = _newton_direction(R, g, sums, free)
         slope = _dot(g, d)
         if not slope < 0:
@@ -118,4 +120,4 @@ def _descend(H: Array, R: Array, x: Array, g: Array, lower: Array, upper: Array,
         for k in range(len(sums)):
             sums[k, blocker] = 0.0
         _drop(R, blocker)
-    return n
+    return most

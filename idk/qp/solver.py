@@ -102,9 +102,15 @@ def _factoring_work(size: int) -> float:
 
 
 def _second_order(p: Problem, free: Array, x: Array, g: Array) -> float:
-    """Minimise over the free variables, update `x` and `g`, and return the work done."""
+    """Minimise over the free variables, update `x` and `g`, and return the work done.
+
+    Each Newton step sends one variable to its bound. With many variables first-order steps do that more
+    cheaply, so there the steps stop once they have cost about as much as the factorisation.
+    """
     H, values = block(p.K, free), x[free]
     H.flat[:: len(free) + 1] += p.ridge
-    steps = minimise_face(H, values, g[free], p.lower[free], p.upper[free], p.groups[free])
+    factoring, step_work = _factoring_work(len(free)), len(free) ** 2 / 2
+    most = min(len(free), int((factoring + 2e7) / step_work))
+    steps = minimise_face(H, values, g[free], p.lower[free], p.upper[free], p.groups[free], most)
     move(p.K, p.ridge, free, values, x, g)
-    return _factoring_work(len(free)) + steps * len(free) ** 2 / 2 + len(free) * len(x) / 4
+    return factoring + steps * step_work + len(free) * len(x) / 4
