@@ -68,6 +68,11 @@ def browser_button(key: str, label: str, action: str, **data: str) -> None:
     _mount("button", key, {"label": label, "action": action, **data}, width="content")
 
 
+def save_handin(content: bytes) -> None:
+    """Make the browser save a hand-in."""
+    _mount("save", f"save-{visit().runs}", content)
+
+
 def receipt() -> None:
     """End a run: let the sliders send again, and tell the browser whether leaving would lose work."""
     state = visit()
@@ -75,5 +80,5 @@ def receipt() -> None:
     _mount("receipt", "receipt", {"run": state.runs, "heard": state.moves_heard, "unsaved": state.unsaved})
 
 
-def _mount(name: str, key: str, data: dict[str, Any], **options: Any) -> None:
+def _mount(name: str, key: str, data: dict[str, Any] | bytes, **options: Any) -> None:
     v2.component(f"idk_{name}", js=asset(f"{name}.js"), isolate_styles=False)(key=key, data=data, **options)

@@ -24,20 +24,10 @@ def save_controls() -> None:
     with_data = bool(work.files) and st.checkbox(
         "Include my data file", help="Otherwise the hand-in holds only its name and SHA-256."
     )
-
-    def mark_saved() -> None:
+    # Streamlit's download button skips the line, and would miss an answer that was typed just before.
+    if st.button("Download the hand-in", disabled=not work.entries, type="primary", width="stretch"):
+        components.save_handin(pack(work, with_data))
         state.saved = work.fingerprint()
-
-    st.download_button(
-        "Download the hand-in",
-        partial(pack, work, with_data),
-        "handin.zip",
-        "application/zip",
-        on_click=mark_saved,
-        disabled=not work.entries,
-        type="primary",
-        width="stretch",
-    )
     if state.unsaved:
         st.warning("Not saved yet. Closing or reloading this tab loses your work.")
     elif work.entries:

@@ -1,6 +1,7 @@
 """A real server on loopback, and a visitor who uses it in Chromium."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -59,6 +60,7 @@ _SETTLED = """run => {
     const line = window.idkLine, boxes = [...document.querySelectorAll(".idk-figure")];
     return +document.body.dataset.run > run
         && document.querySelector(".stApp").dataset.testScriptState === "notRunning"
+        && !document.querySelector("[data-testid=stSkeleton]")
         && (!line || (line.heard >= line.sent && !line.waiting.size))
         && boxes.every(box => box.dataset.paints || box.firstChild.style.opacity === "0.2");
 }"""
@@ -74,7 +76,7 @@ class Visitor:
         self.context = browser.new_context(viewport=viewport, color_scheme=theme, permissions=permissions)
         self.context.route(lambda address: urlsplit(address).hostname != "127.0.0.1", self._refuse)
         self.page = self.context.new_page()
-        self.page.set_default_timeout(90_000)
+        self.page.set_default_timeout(int(os.environ.get("T", 90_000)))
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
 
     def _refuse(self, route):
@@ -96,7 +98,7 @@ class Visitor:
 
     def click(self, name, role="button"):
         with self.rerun():
-            self.page.get_by_role(role, name=name).first.click()
+            self.page.get_by_role(role, name=re.compile(rf"^(?!Help for).*{re.escape(name)}")).first.click()
 
     def go(self, name):
         """Follow a link on the page."""

@@ -53,7 +53,9 @@ def test_names_stay_text_in_the_page_the_plots_and_the_downloads(visit):
 
 
 def test_a_measurement_asks_for_a_threshold_and_the_label_can_be_changed(visit):
-    content = "a,b,c,grade\n" + "".join(f"{n & 1},{n >> 1 & 1},{n >> 2 & 1},{n}\n" for n in range(20))
+    content = "a,b,c,grade\n" + "".join(
+        f"{n & 1},{n >> 1 & 1},{n >> 2 & 1},{n * 7 % 13}\n" for n in range(20)
+    )
     visitor = visit("data")
     visitor.upload("grades.csv", content.encode())
     assert "measurement" in visitor.text

@@ -21,7 +21,7 @@ def bars(visitor):
 
 def in_plane(visitor, x, y):
     """Where the point (x, y) of the IDK's panel is on the screen."""
-    box = visitor.page.locator(".idk-plot .xy2, .idk-plot .x2y2 > .nsewdrag").first.bounding_box()
+    box = visitor.page.locator(".idk-plot image").nth(1).bounding_box()
     return box["x"] + (x + 1) / 2 * box["width"], box["y"] + (1 - y) / 2 * box["height"]
 
 
@@ -153,10 +153,10 @@ def test_the_pointer_reads_probes_and_edits_the_plane(visit):
 def test_the_figure_its_numbers_and_its_script_download(visit):
     visitor = visit("boundaries?seed=3")
     visitor.click("Download")
-    assert visitor.download("Figure (PNG)").startswith(b"\x89PNG")
     assert b"Plotly.newPlot" in visitor.download("Figure (HTML)")
     assert str(run(BoundariesSettings(seed=3)).fits["RBF"].accuracy).encode() in visitor.download("Numbers")
     assert b"seed=3," in visitor.download("Script")
+    assert visitor.download("Figure (PNG)").startswith(b"\x89PNG")
 
 
 def test_the_keyboard_reaches_every_control(visit):

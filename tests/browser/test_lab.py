@@ -117,8 +117,8 @@ def test_words_typed_just_before_a_click_are_kept(visit):
 
 def test_an_instructors_own_lesson_is_served(visit, tmp_path):
     (tmp_path / "week3.toml").write_text(
-        'title = "Week three"\n[[step]]\npage = "boundaries"\ntitle = "Moons"\nsettings = { data = "moons" }\n'
-        'open = ["C"]\nquestion = "Why?"\nexplanation = "Because."\n'
+        'title = "Week three"\n[[step]]\npage = "boundaries"\ntitle = "Moons"\n'
+        'settings = { data = "moons" }\nopen = ["C"]\nquestion = "Why?"\nexplanation = "Because."\n'
     )
     with server((sys.executable, "-m", "idk", "app", "--lesson", "week3.toml"), tmp_path) as own:
         visitor = visit(at=own.url)

@@ -45,7 +45,7 @@ async function draw(view) {
   for (const axis of Object.keys(layout).filter((key) => /^[xy]axis/.test(key))) {
     if (layout[axis].title) layout[axis].title.font ??= { size: look.font };
   }
-  await Plotly.react(plot, traces, layout, { displayModeBar: false, showTips: false });
+  await Plotly.react(plot, traces, layout, { displayModeBar: false, showTips: false, staticPlot: !!layout.meta?.planes });
   box.dataset.paints = ++view.paints;
 }
 
@@ -79,8 +79,10 @@ function create(parent) {
   const view = { box, plot: box.firstChild, tip: box.lastChild, paints: 0 };
   box.onpointermove = (event) => hover(view, event);
   box.onpointerleave = () => (view.tip.hidden = true);
-  box.onpointerdown = (event) => (view.pressed = event.button === 0 && locate(view, event));
-  box.onpointerup = () => view.pressed && view.click(view.pressed.at);
+  box.onclick = (event) => {
+    const found = locate(view, event);
+    if (found) view.click(found.at);
+  };
   // The window, the sidebar, the text above and the theme all change without a word to this script.
   const watch = setInterval(() => {
     if (box.isConnected) return draw(view);
