@@ -21,6 +21,8 @@ GROUPS = [
     "svm",
     "mkl",
     "reading",
+    "paint",
+    "classroom",
 ]
 
 
