@@ -81,7 +81,7 @@ def rows(options: Options) -> Iterator[Row]:
 
 
 def measure(visitors: int, seconds: float) -> Log:
-    """Run a class on a fresh server. One visitor instead makes 20 moves on each page, with nothing else going on."""
+    """Run a class on a fresh server. A lone visitor instead makes 20 moves on each page."""
     with server() as process:
         url = process.url.replace("http", "ws") + "/_stcore/stream"
         return asyncio.run(_alone(url) if visitors == 1 else _together(url, process.pid, visitors, seconds))

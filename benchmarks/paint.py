@@ -12,7 +12,7 @@ MARGIN = "Margin (data gap)"
 PLAIN = (*STREAMLIT, "plain_page.py", "--browser.gatherUsageStats=false", "--browser.serverAddress=localhost")
 
 # The clock starts when the browser sends the move, so a slider's own delay counts against neither page.
-# It stops in the frame after the one that drew the new spectral ratios.
+# It stops in the frame after the one that drew the new scores and weights.
 _STOPWATCH = """
 const send = WebSocket.prototype.send;
 WebSocket.prototype.send = function (message) {
@@ -20,15 +20,16 @@ WebSocket.prototype.send = function (message) {
     send.call(this, message);
 };
 const drawn = () => document.querySelector(".js-plotly-plot:has(.barlayer .point)");
-const ratios = () => drawn() && JSON.stringify(drawn().data.find(trace => trace.type === "bar").x);
+const numbers = () => JSON.stringify([drawn().layout.annotations.map(a => a.text), drawn().data.at(-1).x]);
 window.arm = () => {
-    const before = ratios();
+    const before = numbers(), armed = performance.now();
     window.sent = undefined;
-    window.lap = new Promise(resolve => {
+    window.lap = new Promise((resolve, reject) => {
         let blank = false;
         const look = () => {
             blank ||= !drawn();
-            if (!drawn() || ratios() === before) return requestAnimationFrame(look);
+            if (performance.now() - armed > 30000) return reject(new Error("The figure did not change."));
+            if (!drawn() || numbers() === before) return requestAnimationFrame(look);
             requestAnimationFrame(() => resolve([(performance.now() - window.sent) / 1000, blank]));
         };
         look();
@@ -73,7 +74,7 @@ def _open(browser: Any, url: str) -> Any:
 
 def _move(page: Any, label: str, key: str) -> tuple[float, bool]:
     """The seconds that one step of a slider takes, and whether the figure went blank meanwhile."""
-    slider = page.get_by_role("slider", name=label, exact=True)
+    slider = page.get_by_role("slider", name=label).first
     slider.focus()
     page.wait_for_timeout(400)
     page.evaluate("arm()")

@@ -75,15 +75,17 @@ def _plane(panel: Panel, result: Boundaries, name: str) -> None:
     def trace(label: str) -> dict[str, Any]:
         return {"hoverinfo": "skip"} | ({"name": label} if name == "IDK" else {})
 
+    def mark(X: Array, marker: dict[str, Any], label: str) -> None:
+        panel.points(X[:, 0].round(3), X[:, 1].round(3), marker, **trace(label))
+
     train, size = result.points.train, float(np.clip(95 / len(result.points.train.y) ** 0.5, 3, 7))
     ghost = {"color": MUTED, "symbol": "circle-open", "size": size - 1, "opacity": 0.8}
     for sign, marker in CLASS_MARKERS.items():
-        points = train.X[train.y == sign].round(3)
-        panel.points(*points.T, marker=marker | {"size": size}, **trace(f"class {sign:+d}".replace("-", "−")))
-    panel.points(*result.points.ghosts.round(3).T, marker=ghost, **trace("in the gap"))
+        mark(train.X[train.y == sign], marker | {"size": size}, f"class {sign:+d}".replace("-", "−"))
+    mark(result.points.ghosts, ghost, "in the gap")
     if name:
         ring = {"color": INK, "symbol": "circle-open", "size": size + 3}
-        panel.points(*train.X[result.fits[name].support].round(3).T, marker=ring, **trace("support vector"))
+        mark(train.X[result.fits[name].support], ring, "support vector")
         learned = zero_line(AXIS, AXIS, field)
         panel.line(learned[:, 0], learned[:, 1], INK, width=2, **trace("learned"))
     truth = _true_boundary(result.points.world.boundary)

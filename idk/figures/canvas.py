@@ -131,7 +131,7 @@ def split(count: int, gap: float, span: Span = (0, 1)) -> list[Span]:
 
 
 def _axis(given: Spec | str, domain: Span, anchor: str) -> Spec:
-    axis = {"title": given} if isinstance(given, str) else dict(given)
+    axis: Spec = {"title": given} if isinstance(given, str) else dict(given)
     if isinstance(axis.get("title"), str):
         axis["title"] = {"text": axis["title"], "standoff": 6}
     return {

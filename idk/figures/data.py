@@ -26,7 +26,13 @@ def _bits(result: Reading) -> Figure:
     classes, starts, sizes = np.unique(result.y, return_index=True, return_counts=True)
     named = sizes >= rows / 25
     labels = [f"{_name(name, 14)} ({counts[name]:,})" for name in classes[named]]
-    plain = {"showgrid": False, "fixedrange": True, "automargin": True, "showline": True, "mirror": True}
+    plain: Spec = {
+        "showgrid": False,
+        "fixedrange": True,
+        "automargin": True,
+        "showline": True,
+        "mirror": True,
+    }
     x = plain | {"title": "bits", "range": [-0.5, bits - 0.5]}
     if bits <= _MOST_NAMES:
         x |= _ticks(range(bits), [_name(name, 16) for name in result.table.feature_names]) | {
@@ -61,7 +67,7 @@ def _comparison(result: Comparison) -> Figure:
         values, spreads = 100 * scores[column].to_numpy(), 100 * scores[f"{column}_sd"].fillna(0).to_numpy()
         low, high = np.nanmin(values - spreads), np.nanmax(values + spreads)
         span = max(high - low, 5)
-        x = {"title": "% ± spread over the folds", "range": [low - 0.05 * span, high + 0.3 * span]}
+        x: Spec = {"title": "% ± spread over the folds", "range": [low - 0.05 * span, high + 0.3 * span]}
         x |= {"fixedrange": True, "tickvals": np.arange(0, 101, 5 if span < 25 else 10 if span < 45 else 20)}
         panel = figure.panel(
             across,

@@ -166,7 +166,7 @@ def _title(ours: str, remark: str) -> str:
 
 def _curve(panel: Panel, style: str, x: pd.Series, y: pd.Series, error: pd.Series, **trace: Any) -> None:
     colour, dash, symbol = _CURVES[style]
-    marks = {"mode": "lines+markers", "marker": {"symbol": symbol, "size": 9}}
+    marks: Spec = {"mode": "lines+markers", "marker": {"symbol": symbol, "size": 9}}
     panel.line(x, y, colour, dash, error_y=_whiskers(2 * error, colour), legendgroup=style, **marks, **trace)
 
 

@@ -88,7 +88,7 @@ def _steps(result: Steps) -> Figure:
     labels = [label.split()[0] for label in rungs.kernels]
     tallest = max(shares(step.weights).max() for step in history) or 1.0
     y = {"title": "weight", "range": [0, 1.12 * tallest], "tickformat": ".0%"}
-    x = {"title": rungs.axis, "type": "category"}
+    x: Spec = {"title": rungs.axis, "type": "category"}
     weights = shares(history[result.at].weights)
     figure.panel(left, title=f"<b>Weights at step {result.at}</b>", x=x, y=y).bars(
         labels, weights, METHODS[name], text=_percentages(weights), textposition="outside", hoverinfo="skip"

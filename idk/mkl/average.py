@@ -1,12 +1,11 @@
 """The baseline: equal weights."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from idk.arrays import Array
 from idk.geometry import smallest_ball
 from idk.mkl.base import MKL, Kernels
+from idk.mkl.matrices import Stack
 from idk.mkl.mix import Mix, Step, final_svm, hard_margin, separate
 
 
@@ -17,7 +16,7 @@ class AverageMKL(MKL):
         self.kernels = kernels
         self.C = C
 
-    def learn(self, matrices: Sequence[Array], signs: Array) -> Mix:
+    def learn(self, matrices: Stack, signs: Array) -> Mix:
         K = sum(matrices, np.zeros((len(signs), len(signs)))) / len(matrices)
         hulls, ridge = separate(K, signs)
         ratio = smallest_ball(K, ridge).radius2 / hulls.distance2

@@ -22,7 +22,7 @@ from idk.estimator import (
 )
 from idk.geometry import RIDGE, warn_unless
 from idk.kernels import RBF
-from idk.mkl.matrices import Matrices, precomputed, precomputed_grams
+from idk.mkl.matrices import Matrices, Stack, precomputed, precomputed_grams
 from idk.mkl.mix import Mix
 
 Kernels = Sequence[KernelFunction] | str | None
@@ -47,7 +47,7 @@ class MKL(Classifier):
     kernels: Kernels
 
     @abstractmethod
-    def learn(self, matrices: Sequence[Array], signs: Array) -> Mix:
+    def learn(self, matrices: Stack, signs: Array) -> Mix:
         """The method itself, for trusted Gram matrices and ±1 labels."""
 
     def __sklearn_tags__(self) -> Tags:
@@ -72,7 +72,7 @@ class MKL(Classifier):
             warnings.warn(message, OverlapWarning, stacklevel=2)
         return self
 
-    def fit_matrices(self, matrices: Sequence[Array], y: ArrayLike, rows: int | None = None) -> Self:
+    def fit_matrices(self, matrices: Stack, y: ArrayLike, rows: int | None = None) -> Self:
         """As `fit` on precomputed matrices, but they are trusted and nothing is warned about."""
         self._training_rows = rows or len(matrices[0])
         codes = self._learn_classes(y, self._training_rows)

@@ -1,14 +1,12 @@
 """EasyMKL (Aiolli and Donini 2015)."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from idk.arrays import Array, within
 from idk.geometry import Hulls
 from idk.komd import solve_komd
 from idk.mkl.base import MKL, Kernels
-from idk.mkl.matrices import add_to, quadratic_forms
+from idk.mkl.matrices import Stack, add_to, quadratic_forms
 from idk.mkl.mix import Mix, Step, final_svm
 
 
@@ -24,12 +22,12 @@ class EasyMKL(MKL):
         self.lam = lam
         self.C = C
 
-    def learn(self, matrices: Sequence[Array], signs: Array) -> Mix:
+    def learn(self, matrices: Stack, signs: Array) -> Mix:
         step, K, found = self.weigh(matrices, signs)
         svm, ridge = final_svm(K, signs, self.C, found)
         return Mix([step], svm, found.converged, ridge)
 
-    def weigh(self, matrices: Sequence[Array], signs: Array) -> tuple[Step, Array, Hulls]:
+    def weigh(self, matrices: Stack, signs: Array) -> tuple[Step, Array, Hulls]:
         """The weights, their mix, and KOMD's solution."""
         lam = within("lam", self.lam, 0, 1)
         total = np.zeros((len(signs), len(signs)))

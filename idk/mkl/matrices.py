@@ -8,6 +8,9 @@ import numpy as np
 from idk.arrays import Array, as_gram, as_rows
 from idk.compiled import Float, Matrix, MatrixIn, StackIn, VectorIn, compiled
 
+Stack = Sequence[Array] | Array
+"""One matrix for each kernel: a sequence, or an (R, n, n) array."""
+
 
 class Matrices(Sequence[Array]):
     """Matrices that are made one at a time, on demand, so that a pass over them holds only one."""
@@ -25,7 +28,7 @@ class Matrices(Sequence[Array]):
         return map(self._make, range(self._count))
 
 
-def stacked(matrices: Sequence[Array]) -> Array:
+def stacked(matrices: Stack) -> Array:
     """All the matrices at once, as an (R, n, n) array."""
     if isinstance(matrices, np.ndarray):
         return np.ascontiguousarray(matrices, float)

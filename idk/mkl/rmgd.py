@@ -1,6 +1,5 @@
 """RM-GD: descent on the radius-margin ratio (Lauriola, Polato and Aiolli 2017)."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from idk.arrays import Array, positive, whole
 from idk.geometry import RIDGE, Ball, Hulls, closest_hulls, smallest_ball
 from idk.mkl.base import MKL, Kernels
-from idk.mkl.matrices import mixed, quadratic_forms, stacked
+from idk.mkl.matrices import Stack, mixed, quadratic_forms, stacked
 from idk.mkl.mix import Mix, final_svm, hard_margin, separate
 from idk.mkl.ratio import RatioSearch
 
@@ -28,7 +27,7 @@ class RMGD(MKL):
         self.tol = tol
         self.max_iter = max_iter
 
-    def learn(self, matrices: Sequence[Array], signs: Array) -> Mix:
+    def learn(self, matrices: Stack, signs: Array) -> Mix:
         tol, max_iter = positive("tol", self.tol), whole("max_iter", self.max_iter, 1)
         everything = stacked(matrices)
         varies = np.array([np.ptp(K[0]) + np.ptp(K.diagonal()) > 1e-12 * K[0, 0] for K in everything])

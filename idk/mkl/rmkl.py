@@ -1,13 +1,11 @@
 """R-MKL (Do, Kalousis, Woznica and Hilario 2009)."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from idk.arrays import Array, positive, whole
 from idk.geometry import Hulls, closest_hulls, smallest_ball
 from idk.mkl.base import MKL, Kernels
-from idk.mkl.matrices import mixed, quadratic_forms, stacked
+from idk.mkl.matrices import Stack, mixed, quadratic_forms, stacked
 from idk.mkl.mix import Mix, hard_margin
 from idk.mkl.ratio import RatioSearch
 
@@ -27,7 +25,7 @@ class RMKL(MKL):
         self.tol = tol
         self.max_iter = max_iter
 
-    def learn(self, matrices: Sequence[Array], signs: Array) -> Mix:
+    def learn(self, matrices: Stack, signs: Array) -> Mix:
         C, tol = positive("C", self.C), positive("tol", self.tol)
         stack = stacked(matrices)
         radii2 = np.array([smallest_ball(K).radius2 for K in stack])

@@ -1,13 +1,12 @@
 """SPG-GMKL: generalised MKL by spectral projected gradient (Jain, Vishwanathan and Varma 2012)."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from idk.arrays import Array, positive, whole, within
 from idk.mkl.base import MKL, Kernels
-from idk.mkl.matrices import mixed, quadratic_forms, stacked
+from idk.mkl.matrices import Stack, mixed, quadratic_forms, stacked
 from idk.mkl.mix import Mix, Step
 from idk.progress import report
 from idk.svm import SvmSolution, solve_svm
@@ -47,7 +46,7 @@ class SPGGMKL(MKL):
         self.tol = tol
         self.max_iter = max_iter
 
-    def learn(self, matrices: Sequence[Array], signs: Array) -> Mix:
+    def learn(self, matrices: Stack, signs: Array) -> Mix:
         C, p = positive("C", self.C), within("p", self.p, 1)
         tol = (1e-4 if p == 1 else 1e-9) if self.tol is None else positive("tol", self.tol)
         max_iter = whole("max_iter", self.max_iter, 1)

@@ -9,6 +9,7 @@ from threading import Condition, Thread
 from typing import Any, Literal
 
 from joblib.externals.loky import ProcessPoolExecutor
+from joblib.externals.loky.process_executor import ShutdownExecutorError
 
 from idk.arrays import whole
 from idk.runs.plan import Outcome, Outcomes, Plan, Task, perform
@@ -194,6 +195,8 @@ def _go_last() -> None:
 def _explain(error: BaseException) -> str:
     if isinstance(error, ValueError):
         return str(error)
+    if isinstance(error, ShutdownExecutorError):
+        return "The server is stopping."
     logging.getLogger(__name__).error("A task failed.", exc_info=error)
     if isinstance(error, BrokenExecutor):
         return "The worker process died, perhaps for lack of memory."

@@ -51,7 +51,8 @@ class Upload:
     @cached_property
     def table(self) -> Table:
         """The file as read."""
-        return read_table(self.content, name=self.name, **self.choices | {"kinds": dict(self.kinds)})
+        choices: dict[str, Any] = self.choices | {"kinds": dict(self.kinds)}
+        return read_table(self.content, name=self.name, **choices)
 
 
 def remembered(function: Callable[[S, Upload | None], T], settings: S, upload: Upload | None) -> T:

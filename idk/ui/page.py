@@ -55,7 +55,7 @@ class Page:
         view = self.settings.kinds().get("view")
         if isinstance(view, Choice) and self.offers("view"):
             with self.above:
-                tabs("view", view, self.settings.view, "view" in self.link.lock)
+                tabs("view", view, getattr(self.settings, "view", ""), "view" in self.link.lock)
 
     def offers(self, name: str) -> bool:
         """Whether the link and the lesson leave a control in sight."""

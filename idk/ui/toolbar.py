@@ -27,9 +27,9 @@ def toolbar(link: Link, shown: Shown | None) -> None:
         st.button("Exit", help="Leave projector mode", on_click=lambda: setattr(visit(), "projector", False))
         return
     _menu("Glossary", glossary)
-    _menu("Download", shown and partial(_downloads, link.page, shown))
+    _menu("Download", partial(_downloads, link.page, shown) if shown else None)
     if not (link.position and link.position.lesson.written):
-        _menu("Pin", shown and partial(_pin, link, shown))
+        _menu("Pin", partial(_pin, link, shown) if shown else None)
     _copy("copy-link", "Copy link", link)
     _menu("Teach", partial(_teach, link))
 
