@@ -8,7 +8,9 @@ from benchmarks.rows import ROOT, Options, Row, faster, within
 from tests.browser.driver import CHROMIUM, FLAGS, STREAMLIT, server
 
 MOVES, WARM_UP = 15, 3
-MARGIN = "Margin (data gap)"
+FIRST_N = 100
+"""So that the timed moves centre on the default of 200."""
+POINTS = "Points drawn, n"
 PLAIN = (*STREAMLIT, "plain_page.py", "--browser.gatherUsageStats=false", "--browser.serverAddress=localhost")
 
 # The clock starts when the browser sends the move, so a slider's own delay counts against neither page.
@@ -39,7 +41,7 @@ window.arm = () => {
 
 
 def rows(options: Options) -> Iterator[Row]:
-    """The pages take turns, each with a value that its server has not seen."""
+    """The pages take turns, each with a value new to its server. Every step of n changes every fit."""
     work = "slider to paint on `boundaries`"
     if CHROMIUM is None:
         yield Row(work, absent="Chromium is not installed")
@@ -49,8 +51,8 @@ def rows(options: Options) -> Iterator[Row]:
     with server() as app, server(PLAIN, ROOT / "benchmarks") as plain, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
         moves = [
-            (_open(browser, f"{app.url}/boundaries"), MARGIN, "ArrowRight"),
-            (_open(browser, plain.url), MARGIN, "ArrowRight"),
+            (_open(browser, f"{app.url}/boundaries?n={FIRST_N}"), POINTS, "ArrowRight"),
+            (_open(browser, plain.url), POINTS, "ArrowRight"),
             (_open(browser, f"{app.url}/boundaries?teacher=64,64"), "First layer's width", "ArrowLeft"),
         ]
         laps = [[_move(*move) for move in moves] for _ in range(WARM_UP + MOVES)][WARM_UP:]

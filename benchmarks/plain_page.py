@@ -15,8 +15,7 @@ from idk.studies.boundaries.points import make_points
 from idk.studies.boundaries.settings import PointSettings
 
 st.set_page_config(layout="wide")
-margin = st.sidebar.slider("Margin (data gap)", 0.0, 0.5, 0.03, 0.005, format="%.3f")
-points = make_points(PointSettings(margin=margin))
+points = make_points(PointSettings(n=st.sidebar.slider("Points drawn, n", 10, 2000, 100, 10)))
 X, y = points.train.X, points.train.y
 
 kernels = {"IDK": ImproperDeep(), "CS0": ArcCosine(0, 2), "CS1": ArcCosine(1, 2), "Random": RandomNetworks()}

@@ -81,4 +81,5 @@ def receipt() -> None:
 
 
 def _mount(name: str, key: str, data: dict[str, Any] | bytes, **options: Any) -> None:
-    v2.component(f"idk_{name}", js=asset(f"{name}.js"), isolate_styles=False)(key=key, data=data, **options)
+    script = asset("planes.js") * (name == "figure") + asset(f"{name}.js")
+    v2.component(f"idk_{name}", js=script, isolate_styles=False)(key=key, data=data, **options)

@@ -62,7 +62,7 @@ _SETTLED = """run => {
         && document.querySelector(".stApp").dataset.testScriptState === "notRunning"
         && !document.querySelector("[data-testid=stSkeleton]")
         && (!line || (line.heard >= line.sent && !line.waiting.size))
-        && boxes.every(box => box.dataset.paints || box.firstChild.style.opacity === "0.2");
+        && boxes.every(box => box.dataset.paints || box.style.opacity === "0.2");
 }"""
 
 
@@ -155,6 +155,4 @@ class Visitor:
     @property
     def figure(self):
         """The traces and layout of the first figure."""
-        return self.page.evaluate(
-            "() => { const {data, layout} = document.querySelector('.idk-plot'); return {data, layout}; }"
-        )
+        return self.page.evaluate("document.querySelector('.idk-plot').whole")

@@ -21,7 +21,7 @@ def bars(visitor):
 
 def in_plane(visitor, x, y):
     """Where the point (x, y) of the IDK's panel is on the screen."""
-    box = visitor.page.locator(".idk-plot image").nth(1).bounding_box()
+    box = visitor.page.locator(".idk-plot .x2y2 .xlines-above").bounding_box()
     return box["x"] + (x + 1) / 2 * box["width"], box["y"] + (1 - y) / 2 * box["height"]
 
 

@@ -17,10 +17,10 @@ const actions = {
   },
 
   async picture({ name }) {
-    const plot = document.querySelector(".idk-plot");
+    const { data, layout } = document.querySelector(".idk-plot").whole;
     const paper_bgcolor = getComputedStyle(document.querySelector(".stApp")).backgroundColor;
-    const { width, height } = plot.layout;
-    const figure = { data: plot.data, layout: { ...plot.layout, paper_bgcolor } };
+    const { width, height } = layout;
+    const figure = { data, layout: { ...layout, paper_bgcolor } };
     await Plotly.downloadImage(figure, { format: "png", filename: name, width, height, scale: 2 });
     return "";
   },

@@ -1,4 +1,4 @@
-// One Plotly figure, updated in place. `layout.meta.planes` lists the panels that answer hover and click.
+// One Plotly figure, updated in place. This script follows planes.js.
 const CAPTION_REM = { least: 4.4, most: 7 };
 const LEAST_HEIGHT = 340;
 
@@ -32,7 +32,7 @@ async function draw(view) {
   const look = measure(view);
   const spec = data.spec ?? view.spec;
   box.style.height = `${look.height}px`;
-  plot.style.opacity = data.spec ? 1 : 0.2;
+  box.style.opacity = data.spec ? 1 : 0.2;
   plot.setAttribute("aria-label", data.alt);
   if (!spec || (spec === view.spec && JSON.stringify(look) === view.look)) return;
   Object.assign(view, { spec, look: JSON.stringify(look) });
@@ -45,49 +45,42 @@ async function draw(view) {
   for (const axis of Object.keys(layout).filter((key) => /^[xy]axis/.test(key))) {
     if (layout[axis].title) layout[axis].title.font ??= { size: look.font };
   }
-  await Plotly.react(plot, traces, layout, { displayModeBar: false, showTips: false, staticPlot: !!layout.meta?.planes });
+  const whole = { data: traces, layout };
+  const rest = await liftPlanes(whole);
+  if (spec !== view.spec) return; // a newer figure came meanwhile
+  const config = { displayModeBar: false, showTips: false, staticPlot: !!layout.meta?.planes };
+  await Plotly.react(plot, rest.data, rest.layout, config);
+  rest.paint(view.canvas, plot);
+  plot.whole = whole;
   box.dataset.paints = ++view.paints;
 }
 
-// The plane under the pointer, with the pointer's coordinates in it.
-function locate({ plot }, event) {
-  const corner = plot.getBoundingClientRect();
-  for (const plane of plot.layout?.meta?.planes ?? []) {
-    const [x, y] = [plane.x, plane.y].map((id) => plot._fullLayout[`${id[0]}axis${id.slice(1)}`]);
-    const at = [x.p2d(event.clientX - corner.left - x._offset), y.p2d(event.clientY - corner.top - y._offset)];
-    if (at.every((value) => Math.abs(value) <= 1)) return { plane, at };
-  }
-}
-
-function hover(view, event) {
-  const found = locate(view, event);
-  view.tip.hidden = !found;
+function hover({ box, plot, tip }, event) {
+  const found = locate(plot, event);
+  tip.hidden = !found;
   if (!found) return;
-  const { plane, at } = found;
-  const [column, row] = at.map((value) => Math.round(((value + 1) / 2) * (plane.columns - 1)));
-  const signedByte = (atob(plane.cells).charCodeAt(row * plane.columns + column) << 24) >> 24;
-  const value = Math.sinh(signedByte * plane.step).toPrecision(2);
-  view.tip.textContent = `${plane.meaning} ${Number(value)} at (${at.map((v) => v.toFixed(2)).join(", ")})`;
-  const corner = view.box.getBoundingClientRect();
-  view.tip.style.translate = `${event.clientX - corner.left + 14}px ${event.clientY - corner.top + 14}px`;
+  tip.textContent = readPlane(found);
+  const corner = box.getBoundingClientRect();
+  tip.style.translate = `${event.clientX - corner.left + 14}px ${event.clientY - corner.top + 14}px`;
 }
 
 function create(parent) {
   const box = parent.appendChild(document.createElement("div"));
   box.className = "idk-figure";
-  box.innerHTML = '<div class="idk-plot" role="img"></div><div class="idk-tip" hidden></div>';
-  const view = { box, plot: box.firstChild, tip: box.lastChild, paints: 0 };
+  box.innerHTML = '<canvas aria-hidden="true"></canvas><div class="idk-plot" role="img"></div><div class="idk-tip" hidden></div>';
+  const [canvas, plot, tip] = box.children;
+  const view = { box, canvas, plot, tip, paints: 0 };
   box.onpointermove = (event) => hover(view, event);
-  box.onpointerleave = () => (view.tip.hidden = true);
+  box.onpointerleave = () => (tip.hidden = true);
   box.onclick = (event) => {
-    const found = locate(view, event);
+    const found = locate(plot, event);
     if (found) view.click(found.at);
   };
   // The window, the sidebar, the text above and the theme all change without a word to this script.
   const watch = setInterval(() => {
     if (box.isConnected) return draw(view);
     clearInterval(watch);
-    window.Plotly?.purge(view.plot);
+    window.Plotly?.purge(plot);
   }, 300);
   return view;
 }
