@@ -1,12 +1,13 @@
 """Memoising with a limit in bytes."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from threading import Lock
 from typing import Any, ParamSpec, TypeVar, cast
 
 import numpy as np
 from cachetools import LRUCache, cached
+from cachetools.keys import hashkey
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -15,13 +16,15 @@ ENTRY_OVERHEAD = 1024
 """Bytes charged for an entry's key and bookkeeping, so that tiny values cannot pile up unseen."""
 
 
-def memo(megabytes: float) -> Callable[[Callable[P, T]], Callable[P, T]]:
+def memo(
+    megabytes: float, key: Callable[..., Hashable] = hashkey
+) -> Callable[[Callable[P, T]], Callable[P, T]]:
     """Keep a function's most recently used results, up to `megabytes` in all.
 
-    The arguments must be hashable. All threads share the results, so nobody may change one.
+    `key` makes the arguments into a key. All threads share the results, so nobody may change one.
     """
     cache: LRUCache[Any, Any] = LRUCache(megabytes * 2**20, lambda value: ENTRY_OVERHEAD + size_of(value))
-    return cast("Callable[[Callable[P, T]], Callable[P, T]]", cached(cache, lock=Lock()))
+    return cast("Callable[[Callable[P, T]], Callable[P, T]]", cached(cache, key, lock=Lock()))
 
 
 def size_of(value: Any, seen: set[int] | None = None) -> int:

@@ -24,7 +24,7 @@ _PLANE = {
     "showline": True,
     "mirror": True,
 }
-_SIMILARITY_COLOURS = (MUTED, "#8e44c9")
+_SIMILARITY_COLOURS = (MUTED, "#7a1fc4")
 
 
 def draw(result: Boundaries) -> Figure:
@@ -65,7 +65,8 @@ def _plane(panel: Panel, result: Boundaries, name: str) -> None:
     field = result.fits[name].field if name else result.truth
     if name in result.similarities:
         values, meaning = result.similarities[name], "similarity"
-        picture = shading(values, float(np.abs(values).max()) or 1.0, _SIMILARITY_COLOURS)
+        # A deep kernel is mostly a constant, so the shading starts at the panel's lowest value.
+        picture = shading(values - values.min(), float(np.ptp(values)) or 1.0, _SIMILARITY_COLOURS)
     else:
         values, meaning, picture = field, "decision value" if name else "class", shading(field)
     panel.image(picture, (-_EDGE, _EDGE), (-_EDGE, _EDGE))

@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass, field
 from typing import Any
 
+import msgspec
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -62,9 +63,9 @@ class Figure:
         self.layout |= {"showlegend": True, "legend": below | {"yanchor": "bottom"} | settings}
 
     def to_json(self) -> str:
-        """The figure as `{"data": …, "layout": …}`, in strict JSON."""
+        """The figure as `{"data": …, "layout": …}`, in strict JSON: NaN and infinity are null."""
         spec = {"data": self.data, "layout": self.layout}
-        return json.dumps(spec, default=_plain, allow_nan=False, separators=(",", ":"))
+        return msgspec.json.encode(spec, enc_hook=_plain).decode()
 
     def to_plotly(self) -> Any:
         """The validated `plotly.graph_objects.Figure`, for a notebook or a script."""
@@ -146,6 +147,4 @@ def _axis(given: Spec | str, domain: Span, anchor: str) -> Spec:
 def _plain(value: Any) -> Any:
     if not isinstance(value, np.ndarray | np.generic):
         raise TypeError(f"A figure cannot hold a {type(value).__name__}.")
-    if value.dtype.kind == "f" and not np.isfinite(value).all():
-        return np.where(np.isfinite(value), np.asarray(value, dtype=object), np.array(None)).tolist()
     return value.tolist()

@@ -10,6 +10,8 @@ from idk.arrays import Array, as_rows, whole, within
 from idk.kernels.arc_cosine import ArcCosine
 from idk.kernels.base import Kernel
 from idk.kernels.improper_deep import check_readout
+from idk.kernels.sectors import Sectors
+from idk.memo import memo
 from idk.network import Activation, Networks, Readout, check_widths, sample_networks, with_bias
 from idk.progress import report
 
@@ -60,7 +62,10 @@ class RandomNetworks(_Sampled):
     def features(self, X: ArrayLike) -> Array:
         """f_j(x)/√D, one column a network: the features of the equivalent linear SVM."""
         inputs = with_bias(as_rows(X), self.bias)
-        outputs = np.hstack([networks(inputs) for networks in self._batches(inputs)])
+        if inputs.shape[1] == 2 and self.activation == "threshold" and len(inputs) > 2 * self.widths[0]:
+            outputs = _sectors(self)(inputs)
+        else:
+            outputs = np.hstack([networks(inputs) for networks in self._batches(inputs)])
         return (outputs if self.readout == "linear" else outputs > 0) / np.sqrt(self.n_features)
 
     def _gram(self, X: Array, Z: Array) -> Array:
@@ -72,6 +77,11 @@ class RandomNetworks(_Sampled):
 
     def _diag(self, X: Array) -> Array:
         return (self.features(X) ** 2).sum(axis=1)
+
+
+@memo(megabytes=16)
+def _sectors(kernel: RandomNetworks) -> Sectors:
+    return Sectors.of(kernel._batches(np.empty((2 * kernel.widths[0], 2))))
 
 
 @dataclass(frozen=True)

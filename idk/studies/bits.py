@@ -115,6 +115,13 @@ def table_rows(table: Table, most: int, negations: bool, seed: int) -> Rows:
 
 def load_halves(settings: BitSettings, upload: Upload | None = None) -> Halves:
     """The rows, split in two at random."""
+    s = settings.part(BitSettings)
+    if s.source == "file" and upload:  # encoding a wide file takes longer than most fits
+        return upload.recall(s, lambda: _halves(s, upload))
+    return _halves(s, None)
+
+
+def _halves(settings: BitSettings, upload: Upload | None) -> Halves:
     rows = load_rows(settings, upload)
     train = rows.folds(2, settings.seed) == 0
     if min(len(set(rows.y[train])), len(set(rows.y[~train]))) < 2:

@@ -1,6 +1,6 @@
 """A user's file, held in memory with the choices that say how to read it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from hashlib import sha256
@@ -10,8 +10,8 @@ from typing import Any, Self, TypeVar
 from idk.memo import memo
 from idk.tables import Table, read_table
 
-S = TypeVar("S")
 T = TypeVar("T")
+Recall = Callable[[Hashable, Callable[[], Any]], Any]
 
 
 @dataclass(frozen=True)
@@ -44,9 +44,9 @@ class Upload:
         return {name: value for name, (value, default) in given.items() if value != default}
 
     @cached_property
-    def recall(self) -> Callable[..., Any]:
-        """`recall(function, settings)` is `function(settings, self)`, cached while this file lives."""
-        return memo(megabytes=4)(lambda function, settings: function(settings, self))
+    def recall(self) -> Recall:
+        """A cache for what is computed from this file. It goes when the file does."""
+        return _cache(megabytes=16)
 
     @cached_property
     def table(self) -> Table:
@@ -55,11 +55,13 @@ class Upload:
         return read_table(self.content, name=self.name, **choices)
 
 
-def remembered(function: Callable[[S, Upload | None], T], settings: S, upload: Upload | None) -> T:
-    """`function(settings, upload)`, cached. What comes from a file is never shared with another visitor."""
-    return upload.recall(function, settings) if upload else _shared(function, settings)
+def remembered(key: Hashable, make: Callable[[], T], upload: Upload | None) -> T:
+    """`make()`, cached under `key`. What comes from a file is never shared with another visitor."""
+    return (upload.recall if upload else _shared)(key, make)
 
 
-@memo(megabytes=8)
-def _shared(function: Callable[[Any, None], Any], settings: Any) -> Any:
-    return function(settings, None)
+def _cache(megabytes: float) -> Recall:
+    return memo(megabytes, key=lambda key, make: key)(lambda key, make: make())
+
+
+_shared = _cache(megabytes=8)

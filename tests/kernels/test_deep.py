@@ -128,3 +128,12 @@ def test_parallel_rows_have_no_angle_at_any_depth(scale):
 )
 def test_a_zero_row_gives_zero(kernel):
     assert not kernel([[0, 0], [1, 2]])[0].any()
+
+
+@pytest.mark.parametrize("widths", [(1,), (3, 2), (12, 5, 4)])
+@pytest.mark.parametrize("readout", ["linear", "threshold"])
+def test_the_lookup_for_the_plane_equals_running_the_networks(widths, readout):
+    X = np.vstack([np.random.default_rng(0).normal(size=(60, 2)), [[0, 0], [-1, 0], [0, 2], [-1, -0.0]]])
+    kernel = RandomNetworks(widths, 50, readout)
+    one_by_one = np.vstack([kernel.features(row[None]) for row in X])
+    assert kernel.features(X) == pytest.approx(one_by_one, abs=1e-12)

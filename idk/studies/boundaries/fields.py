@@ -79,7 +79,7 @@ def _sample_features(kernel: RandomNetworks, sample: Sample) -> Array:
     return np.vstack([features, kernel.features(added)]) if len(added) else features
 
 
-@memo(megabytes=96)
+@memo(megabytes=48)
 def _features(kernel: RandomNetworks, pool: Pool | None) -> Array:
     """The dearest work on the page, so it is kept for whole pools, which the margin does not change."""
     return kernel.features(pool.X if pool else _stand_ins(kernel)).astype(np.float32)

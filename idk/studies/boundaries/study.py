@@ -66,7 +66,9 @@ class Boundaries:
     def notes(self) -> tuple[str, ...]:
         s, notes = self.settings, []
         if self.probe is not None:
-            notes.append("The shading is each kernel's similarity to the star, not its decision value.")
+            notes.append(
+                "The shading is each kernel's similarity to the star, from its lowest to its highest."
+            )
         if s.data in ("rings", "moons") and not s.bias:
             notes.append(
                 "Without a bias, IDK, CS0 and random features see only direction, so they draw rays."

@@ -22,8 +22,9 @@ def run(settings: DataSettings, upload: Upload | None = None) -> Reading | Compa
     """The view that the settings name."""
     file = chosen_file(settings, upload)
     if settings.view == "reading":
-        return Reading.of(settings, file.table)
-    return replace(file.recall(_compare_file, replace(settings, confusion="best")), settings=settings)
+        return file.recall(settings, lambda: Reading.of(settings, file.table))
+    compared = file.recall(settings.part(FoldSettings), lambda: compare(settings, file.table))
+    return replace(compared, settings=settings)
 
 
 def chosen_file(settings: FoldSettings, upload: Upload | None) -> Upload:
@@ -47,7 +48,3 @@ def compare(s: DataSettings, table: Table, runner: Callable[[Plan], Outcomes] = 
 @cache
 def _sample(name: str) -> Upload:
     return Upload(name, SAMPLES[name]())
-
-
-def _compare_file(settings: DataSettings, file: Upload) -> Comparison:
-    return compare(settings, file.table)

@@ -1,7 +1,8 @@
 """The five methods, learned on a training half and scored on the other."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -11,12 +12,12 @@ from idk.geometry import smallest_ball
 from idk.mkl.mix import Mix, separate, shares
 from idk.progress import track
 from idk.spectral import trace_ratio
-from idk.studies.bits import load_halves
+from idk.studies.bits import BitSettings, Halves, load_halves
 from idk.studies.families import Ladder, ladder
 from idk.studies.methods import METHODS, make_method
 from idk.studies.mkl.settings import MixSettings
 from idk.studies.scores import auc, by_class, decide, winners
-from idk.studies.upload import Upload
+from idk.studies.upload import Upload, remembered
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,29 +64,53 @@ class Mixes:
 
 
 def learn_all(s: MixSettings, upload: Upload | None) -> Mixes:
-    """Fit and score every method."""
-    data = load_halves(s, upload)
-    rungs = ladder(s.family, data.X)
-    kernels = [kernel.normalized() for kernel in rungs.kernels.values()]
-    stack = np.array([kernel(data.X) for kernel in track(kernels, "Computing the kernels")])
-    tests = np.array([kernel(data.X_test, data.X) for kernel in track(kernels, "Computing the kernels")])
-    classes, codes = np.unique(data.y, return_inverse=True)
-    methods = {}
-    for key, name in track(METHODS.items(), "Learning the weights"):
+    """Fit and score every method. Each is cached on its own parameters, so a change refits only its own."""
+    problem, base = _Problem(s, upload), (s.part(BitSettings), s.family)
+    own = {"easymkl": s.lam, "rmkl": s.C, "gmkl": (s.C, s.p)}
+    methods = {
+        name: remembered((base, key, own.get(key)), partial(problem.score, key), upload)
+        for key, name in track(METHODS.items(), "Learning the weights")
+    }
+    return replace(remembered(base, problem.describe, upload), methods=methods)
+
+
+@dataclass(frozen=True)
+class _Problem:
+    """The data and its matrices, which are made only if some result is not cached."""
+
+    settings: MixSettings
+    upload: Upload | None
+
+    @cached_property
+    def data(self) -> Halves:
+        return load_halves(self.settings, self.upload)
+
+    @cached_property
+    def ladder(self) -> Ladder:
+        return ladder(self.settings.family, self.data.X)
+
+    @cached_property
+    def matrices(self) -> tuple[Array, Array]:
+        """The normalised kernels on the training rows, and between the test rows and those."""
+        X, kernels = self.data.X, [kernel.normalized() for kernel in self.ladder.kernels.values()]
+        stack = np.array([kernel(X) for kernel in track(kernels, "Computing the kernels")])
+        return stack, np.array([kernel(self.data.X_test, X) for kernel in kernels])
+
+    def describe(self) -> Mixes:
+        data, ratios = self.data, np.array([trace_ratio(K) for K in self.matrices[0]])
+        classes, notes = list(map(str, np.unique(data.y))), data.notes + self.ladder.notes
+        return Mixes(data.title, classes, len(data.y_test), data.baseline, self.ladder, ratios, {}, notes)
+
+    def score(self, key: str) -> Scored:
+        s, (stack, tests), truth = self.settings, self.matrices, self.data.y_test
+        classes, codes = np.unique(self.data.y, return_inverse=True)
         method, sides = make_method(key, s.C, s.lam, s.p), one_against_rest(codes)
         mixes = [method.learn(stack, signs) for signs in track(sides, "Learning each class")]
         scores = by_class(np.array([decide(mix, tests) for mix in mixes]))
-        accuracy = float(np.mean(winners(scores, classes) == data.y_test))
-        methods[name] = Scored(
-            [_measure(mix, stack, signs) for mix, signs in zip(mixes, sides, strict=True)],
-            accuracy,
-            math.sqrt(accuracy * (1 - accuracy) / len(scores)),
-            auc(scores, classes, data.y_test),
-        )
-    ratios, notes = np.array([trace_ratio(K) for K in stack]), data.notes + rungs.notes
-    return Mixes(
-        data.title, list(map(str, classes)), len(data.y_test), data.baseline, rungs, ratios, methods, notes
-    )
+        accuracy = float(np.mean(winners(scores, classes) == truth))
+        problems = [_measure(mix, stack, signs) for mix, signs in zip(mixes, sides, strict=True)]
+        stderr = math.sqrt(accuracy * (1 - accuracy) / len(truth))
+        return Scored(problems, accuracy, stderr, auc(scores, classes, truth))
 
 
 def _measure(mix: Mix, stack: Array, signs: Array) -> Learned:

@@ -11,7 +11,7 @@ from idk.studies.experiments.mkl_table import WEIGHTS
 from idk.studies.methods import METHODS, RIDGE_REMEDY
 from idk.studies.mkl.fits import Learned, Mixes, learn_all
 from idk.studies.mkl.settings import MixSettings, MklSettings
-from idk.studies.upload import Upload, remembered
+from idk.studies.upload import Upload
 from idk.text import listing, shorten
 
 OBJECTIVES = {"rmgd": "ratio R²/ρ²", "rmkl": "objective 2/ρ²", "gmkl": "penalty + SVM dual"}
@@ -170,7 +170,7 @@ def run(settings: MklSettings, upload: Upload | None = None) -> Weights | Steps 
     mixing = settings.part(MixSettings)
     if settings.view == "sparsity":
         mixing = replace(mixing, family="conjunctive")
-    mixes = remembered(learn_all, mixing, upload if settings.source == "file" else None)
+    mixes = learn_all(mixing, upload if settings.source == "file" else None)
     views: dict[str, type[Weights | Steps | Sparsity]] = {
         "weights": Weights,
         "steps": Steps,
