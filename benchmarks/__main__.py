@@ -21,6 +21,7 @@ GROUPS = [
     "svm",
     "mkl",
     "reading",
+    "ranges",
     "paint",
     "classroom",
 ]

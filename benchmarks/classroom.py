@@ -57,16 +57,18 @@ class Log:
         return float(np.percentile(self.seconds, share))
 
     def __str__(self) -> str:
-        return (
-            f"{len(self.seconds):,} moves, median {1000 * self.percentile(50):.0f} ms, {self.errors} errors, "
-            f"server {self.busy:.0%} of a core"
-        )
+        load = f", server {self.busy:.0%} of a core" * bool(self.busy)
+        return f"{len(self.seconds):,} moves, median {1000 * self.percentile(50):.0f} ms, {self.errors} errors{load}"
 
 
 def rows(options: Options) -> Iterator[Row]:
     """One visitor alone, thirty for ten minutes, and then larger classes for a minute each."""
     alone = measure(1, 0)
-    yield Row("one visitor alone, on each live page in turn", note=str(alone), ours=alone.percentile(95))
+    yield Row(
+        "one visitor alone, on each live page in turn, 95th percentile",
+        note=str(alone),
+        ours=alone.percentile(95),
+    )
     for visitors, minutes in (30, 10), (60, 1), (100, 1):
         log = measure(visitors, 60 * minutes)
         work = f"{visitors} visitors and an experiment for {minutes} min, 95th percentile"

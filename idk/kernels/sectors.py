@@ -40,4 +40,4 @@ class Sectors:
         order = np.argsort(angles)
         counts = np.diff(np.searchsorted(angles[order], self.cuts), prepend=0, append=len(X))
         in_order = np.repeat(self.outputs, counts.ravel()).reshape(len(self.cuts), len(X))
-        return in_order.T[np.argsort(order)] * X.any(axis=1)[:, None]
+        return in_order.T[np.argsort(order)] * np.any(X, axis=1, keepdims=True)
