@@ -1,0 +1,46 @@
+"""Record the README's animation and screenshot from the running app: `python -m scripts.media`."""
+
+import io
+from collections.abc import Iterator
+
+from PIL import Image
+from playwright.sync_api import sync_playwright
+
+from tests.browser.driver import CHROMIUM, FLAGS, ROOT, Visitor, server
+
+MEDIA = ROOT / "docs" / "media"
+SIZE = (960, 540)
+
+
+def tour(visitor: Visitor) -> Iterator[int]:
+    """Use the boundaries page. Each number is a frame, and the milliseconds for which it stays."""
+    visitor.open("boundaries?margin=0")
+    yield 1200
+    for label, steps, frames in ("Margin (data gap)", 4, 5), ("First layer's width", -6, 4):
+        for _ in range(frames):
+            visitor.slide(label, steps)
+            visitor.slider(label).blur()
+            yield 450
+    visitor.choose("Data", "Rings")
+    yield 2000
+    visitor.press("Bias")
+    yield 2500
+
+
+def main() -> None:
+    MEDIA.mkdir(exist_ok=True)
+    frames, durations = [], []
+    with server() as app, sync_playwright() as playwright:
+        visitor = Visitor(playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS), app.url)
+        for duration in tour(visitor):
+            visitor.page.wait_for_timeout(700)
+            picture = Image.open(io.BytesIO(visitor.page.screenshot())).convert("RGB")
+            frames.append(picture.resize(SIZE, Image.Resampling.LANCZOS).quantize(128, Image.Quantize.FASTOCTREE))
+            durations.append(duration)
+        visitor.open("mkl?source=parity").page.wait_for_timeout(700)
+        visitor.page.screenshot(path=MEDIA / "mkl.png")
+    frames[0].save(MEDIA / "app.gif", save_all=True, append_images=frames[1:], duration=durations, loop=0)
+
+
+if __name__ == "__main__":
+    main()
