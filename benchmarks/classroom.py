@@ -58,7 +58,8 @@ class Log:
 
     def __str__(self) -> str:
         load = f", server {self.busy:.0%} of a core" * bool(self.busy)
-        return f"{len(self.seconds):,} moves, median {1000 * self.percentile(50):.0f} ms, {self.errors} errors{load}"
+        median = f"median {1000 * self.percentile(50):.0f} ms"
+        return f"{len(self.seconds):,} moves, {median}, {self.errors} errors{load}"
 
 
 def rows(options: Options) -> Iterator[Row]:

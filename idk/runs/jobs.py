@@ -41,8 +41,8 @@ class _Entry:
     """The queue's own, changing record of a job."""
 
     def __init__(self, plan: Plan, tag: Any) -> None:
-        self.plan = plan
-        self.waiting = deque(plan.tasks)
+        self.names = list(plan.tasks)
+        self.waiting = deque(plan.tasks.items())  # a task holds its data, so it is kept no longer than this
         self.job = Job(tag, len(plan.tasks), {}, "running" if plan.tasks else "finished")
 
     def record(self, name: str, outcome: Outcome) -> None:
@@ -98,7 +98,8 @@ class JobQueue:
             if visitor not in self._entries:
                 return None
             entry = self._entries[visitor] = self._entries.pop(visitor)
-            return replace(entry.job, outcomes=entry.plan.in_order(entry.job.outcomes))
+            done = entry.job.outcomes
+            return replace(entry.job, outcomes={name: done[name] for name in entry.names if name in done})
 
     def wait(self, visitor: str, timeout: float | None = None) -> Job | None:
         """The visitor's job, once it has stopped or `timeout` seconds have passed."""
@@ -138,7 +139,7 @@ class JobQueue:
                 return
         raise ValueError(f"{self._capacity} runs are under way, which is the limit. Try again shortly.")
 
-    def _next(self) -> tuple[_Entry, str] | None:
+    def _next(self) -> tuple[_Entry, str, Task] | None:
         """Wait for a task of the job whose turn it is; None once the queue is closed."""
         with self._changed:
             while not self._closed:
@@ -146,14 +147,14 @@ class JobQueue:
                     self._changed.wait()
                 elif (entry := self._turns.popleft()).waiting:
                     self._turns.append(entry)
-                    return entry, entry.waiting.popleft()
+                    return entry, *entry.waiting.popleft()
             return None
 
     def _serve(self, worker: "_Worker") -> None:
         while turn := self._next():
-            entry, name = turn
+            entry, name, task = turn
             try:
-                outcome = worker.perform(name, entry.plan.tasks[name])
+                outcome = worker.perform(name, task)
             except Exception as error:
                 with self._changed:
                     entry.stop("failed", _explain(error))

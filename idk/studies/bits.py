@@ -178,6 +178,5 @@ _tic_tac_toe = memo(megabytes=1)(datasets.tic_tac_toe)
 
 
 def _sampling_note(used: int, total: int) -> tuple[str, ...]:
-    return (
-        (f"A seeded, stratified sample of {used:,} of the {total:,} rows is used.",) if used < total else ()
-    )
+    note = f"A seeded, stratified sample of {used:,} of the {total:,} rows is used; “Rows, at most” sets that."
+    return (note,) * (used < total)

@@ -60,6 +60,7 @@ def show_results(p: Page) -> None:
         shown = compute(p.exhibit, replace(s, results="stored"), st.empty())
         p.present(shown)
         p.above.caption(f"Stored result of {code(shown.result.command)}", width="stretch")
+    st.dataframe(shown.result.table(), hide_index=True, height="content", alt="The figure's numbers")
 
 
 def _so_far(p: Page, job: Job) -> Shown | None:

@@ -52,4 +52,4 @@ def writing(key: str, part: str, entry: Callable[[], Entry], **options: Any) -> 
         work.tidy()
 
     text = getattr(work.find(key), part, "")
-    st.text_area(_LABELS[part], max_chars=LONGEST_ANSWER, **options, **bound(f"{key}-{part}", text, write))
+    st.text_area(_LABELS[part], max_chars=LONGEST_ANSWER, **options, **bound(f"{part}-{key}", text, write))

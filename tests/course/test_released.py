@@ -1,0 +1,49 @@
+"""What each release let users save still opens, whole, and gives the same numbers."""
+
+import json
+from urllib.parse import parse_qsl
+
+import pytest
+
+from idk.course.check import TOLERANCE, check
+from idk.course.exhibits import EXHIBITS
+from idk.course.handin import pack, read_handin, unpack
+from idk.course.links import read_link
+from idk.course.stored_figure import safe_figure
+from idk.course.work import Numbers
+from tests.course.samples import members
+from tests.shared import ROOT
+
+FIXTURES = ROOT / "tests" / "fixtures"
+LINKS = [saved for file in sorted(FIXTURES.glob("links-*.json")) for saved in json.loads(file.read_bytes())]
+
+
+@pytest.mark.parametrize("path", sorted(FIXTURES.glob("handin-*.zip")), ids=lambda path: path.name)
+def test_a_released_hand_in_opens_whole_and_checks(path):
+    saved, handin = json.loads(members(path.read_bytes())["handin.json"]), read_handin(path)
+    work = handin.work
+    assert (work.names, work.seed) == (saved["names"], saved["seed"])
+    assert [(e.prediction, e.answer) for e in work.entries] == [(e["prediction"], e["answer"]) for e in saved["entries"]]
+    assert [pin.numbers.rows for pin in work.pins] == [p["numbers"]["rows"] for e in saved["entries"] for p in e["pins"]]
+    assert all(safe_figure(pin.figure) for pin in work.pins)
+    assert unpack(pack(work, with_data=True)).work == work
+    found = check(handin)
+    assert (found.differences, found.recomputed) == ([], len(work.pins))
+
+
+@pytest.mark.parametrize("saved", LINKS, ids=lambda saved: saved["link"][:40])
+def test_a_released_link_gives_its_numbers(saved):
+    page, _, text = saved["link"].partition("?")
+    query = dict(parse_qsl(text, keep_blank_values=True))
+    link, notices = read_link(page, query)
+    assert notices == []
+    assert link.query().items() >= query.items()
+    numbers = Numbers.of(EXHIBITS[page].run(link.settings))
+    for place, column in enumerate(saved["columns"]):
+        now = [row[numbers.columns.index(column)] for row in numbers.rows]
+        assert now == pytest.approx([row[place] for row in saved["rows"]], rel=TOLERANCE, abs=TOLERANCE), column
+
+
+def test_there_are_fixtures_for_every_page():
+    assert {saved["link"].partition("?")[0] for saved in LINKS} == set(EXHIBITS)
+    assert {pin.page for pin in read_handin(FIXTURES / "handin-1.0.0.zip").work.pins} == set(EXHIBITS)
