@@ -35,7 +35,9 @@ def main() -> None:
         for duration in tour(visitor):
             visitor.page.wait_for_timeout(700)
             picture = Image.open(io.BytesIO(visitor.page.screenshot())).convert("RGB")
-            frames.append(picture.resize(SIZE, Image.Resampling.LANCZOS).quantize(128, Image.Quantize.FASTOCTREE))
+            frames.append(
+                picture.resize(SIZE, Image.Resampling.LANCZOS).quantize(128, Image.Quantize.FASTOCTREE)
+            )
             durations.append(duration)
         visitor.open("mkl?source=parity").page.wait_for_timeout(700)
         visitor.page.screenshot(path=MEDIA / "mkl.png")

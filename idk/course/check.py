@@ -43,7 +43,7 @@ def check(handin: HandIn, data: Mapping[str, bytes] | None = None, tolerance: fl
             found.differences.append(f"{place} cannot be recomputed: {error}")
             continue
         found.recomputed += 1
-        differences = list(_compare(pin.numbers, numbers, tolerance))
+        differences = list(compare(pin.numbers, numbers, tolerance))
         # Another release may word its captions differently.
         if not differences and caption != pin.caption and handin.made_with == __version__:
             differences.append(f"its caption should read “{caption}”")
@@ -60,8 +60,8 @@ def _recompute(pin: Pin, files: Mapping[str, bytes]) -> tuple[Numbers, str]:
     return Numbers.of(result), result.caption
 
 
-def _compare(saved: Numbers, fresh: Numbers, tolerance: float) -> Iterator[str]:
-    """A later release may add columns, so only the saved ones count."""
+def compare(saved: Numbers, fresh: Numbers, tolerance: float = TOLERANCE) -> Iterator[str]:
+    """What differs. A later release may add columns, so only the saved ones count."""
     if len(saved.rows) != len(fresh.rows):
         yield f"it has {len(saved.rows)} rows of numbers, and should have {len(fresh.rows)}"
         return

@@ -21,7 +21,7 @@ from idk.progress import track
 _NEGLIGIBLE = 1e-17
 
 
-@memo(megabytes=48)
+@memo(megabytes=16)
 def table(widths: tuple[int, ...]) -> AngleTable:
     """K as a function of θ. It bends on a scale of 1/N₁; 64 steps to that keep the error near 1e-10."""
     c = coefficients(widths)

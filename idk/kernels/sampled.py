@@ -79,7 +79,7 @@ class RandomNetworks(_Sampled):
         return (self.features(X) ** 2).sum(axis=1)
 
 
-@memo(megabytes=16)
+@memo(megabytes=12)
 def _sectors(kernel: RandomNetworks) -> Sectors:
     return Sectors.of(kernel._batches(np.empty((2 * kernel.widths[0], 2))))
 

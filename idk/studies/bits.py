@@ -178,5 +178,7 @@ _tic_tac_toe = memo(megabytes=1)(datasets.tic_tac_toe)
 
 
 def _sampling_note(used: int, total: int) -> tuple[str, ...]:
-    note = f"A seeded, stratified sample of {used:,} of the {total:,} rows is used; “Rows, at most” sets that."
+    note = (
+        f"A seeded, stratified sample of {used:,} of the {total:,} rows is used; “Rows, at most” sets that."
+    )
     return (note,) * (used < total)

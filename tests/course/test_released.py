@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from idk.course.check import TOLERANCE, check
+from idk.course.check import check, compare
 from idk.course.exhibits import EXHIBITS
 from idk.course.handin import pack, read_handin, unpack
 from idk.course.links import read_link
@@ -23,8 +23,12 @@ def test_a_released_hand_in_opens_whole_and_checks(path):
     saved, handin = json.loads(members(path.read_bytes())["handin.json"]), read_handin(path)
     work = handin.work
     assert (work.names, work.seed) == (saved["names"], saved["seed"])
-    assert [(e.prediction, e.answer) for e in work.entries] == [(e["prediction"], e["answer"]) for e in saved["entries"]]
-    assert [pin.numbers.rows for pin in work.pins] == [p["numbers"]["rows"] for e in saved["entries"] for p in e["pins"]]
+    assert [(e.prediction, e.answer) for e in work.entries] == [
+        (e["prediction"], e["answer"]) for e in saved["entries"]
+    ]
+    assert [pin.numbers.rows for pin in work.pins] == [
+        p["numbers"]["rows"] for e in saved["entries"] for p in e["pins"]
+    ]
     assert all(safe_figure(pin.figure) for pin in work.pins)
     assert unpack(pack(work, with_data=True)).work == work
     found = check(handin)
@@ -39,9 +43,7 @@ def test_a_released_link_gives_its_numbers(saved):
     assert notices == []
     assert link.query().items() >= query.items()
     numbers = Numbers.of(EXHIBITS[page].run(link.settings))
-    for place, column in enumerate(saved["columns"]):
-        now = [row[numbers.columns.index(column)] for row in numbers.rows]
-        assert now == pytest.approx([row[place] for row in saved["rows"]], rel=TOLERANCE, abs=TOLERANCE), column
+    assert list(compare(Numbers(saved["columns"], saved["rows"]), numbers)) == []
 
 
 def test_there_are_fixtures_for_every_page():

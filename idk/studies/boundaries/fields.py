@@ -79,7 +79,13 @@ def _sample_features(kernel: RandomNetworks, sample: Sample) -> Array:
     return np.vstack([features, kernel.features(added)]) if len(added) else features
 
 
-@memo(megabytes=48)
 def _features(kernel: RandomNetworks, pool: Pool | None) -> Array:
-    """The dearest work on the page, so it is kept for whole pools, which the margin does not change."""
+    """Kept for whole pools, which the margin does not change. Only with a bias are they dear to remake."""
+    return (_dear_features if kernel.bias else _cheap_features)(kernel, pool)
+
+
+def _compute_features(kernel: RandomNetworks, pool: Pool | None) -> Array:
     return kernel.features(pool.X if pool else _stand_ins(kernel)).astype(np.float32)
+
+
+_dear_features, _cheap_features = (memo(megabytes)(_compute_features) for megabytes in (64, 12))

@@ -90,7 +90,6 @@ class Boundaries:
                 "parameters": describe(self.kernels[name]) if name in self.kernels else "",
                 "test accuracy": found.accuracy,
                 "standard error": (found.accuracy * (1 - found.accuracy) / count) ** 0.5,
-                "support vectors": int(found.support.sum()),
                 "spectral ratio": found.spectral_ratio,
                 "MKL weight": weights.get(name),
             }
