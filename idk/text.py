@@ -16,7 +16,7 @@ def code(text: object) -> str:
 
 
 _SPECIAL = re.compile(r"[\\`*\[\]<>#|~$&@]|(?<![^\W_])_|_(?![^\W_])|^:|:[^\s”\"),.;]|www\.|--|^[-+=]+$", re.I)
-_HARMLESS = re.compile(r"[(“]*\[[\d, ]+\][”).,;?]*|[-+=<>]")
+_HARMLESS = re.compile(r"[(“]*\[[\d, ]+\][”).,;?]*|[(“\"]*[-+=<>]")
 _STARTS_A_BLOCK = re.compile(r"[-+=>]|\d+[.)]")
 
 

@@ -35,7 +35,7 @@ def draw(result: Boundaries) -> Figure:
         "Bars give each kernel's spectral ratio and MKL weight.",
         layout={"margin": {"l": 26, "r": 6, "t": 26, "b": 52}, "meta": {"planes": []}, "dragmode": False},
     )
-    places = product(reversed(split(2, 0.07)), split(3, 0.012, (0, 0.72)))
+    places = product(reversed(split(2, 0.08)), split(3, 0.012, (0, 0.72)))
     for index, (name, (up, across)) in enumerate(zip(["", *result.shown], places, strict=True)):
         x = _PLANE | ({"title": "x₁"} if index >= 3 else {})
         y = (

@@ -67,7 +67,7 @@ def _comparison(result: Comparison) -> Figure:
         values, spreads = 100 * scores[column].to_numpy(), 100 * scores[f"{column}_sd"].fillna(0).to_numpy()
         low, high = np.nanmin(values - spreads), np.nanmax(values + spreads)
         span = max(high - low, 5)
-        x: Spec = {"title": "% ± spread over the folds", "range": [low - 0.05 * span, high + 0.3 * span]}
+        x: Spec = {"title": "% ± spread over the folds", "range": [low - 0.05 * span, high + 0.36 * span]}
         x |= {"fixedrange": True, "tickvals": np.arange(0, 101, 5 if span < 25 else 10 if span < 45 else 20)}
         panel = figure.panel(
             across,
@@ -94,7 +94,7 @@ def _confusion(figure: Figure, result: Comparison) -> None:
         axis | {"title": "predicted", "automargin": True},
         axis | {"title": "true", "autorange": "reversed"},
     )
-    figure.panel((0.77, 1), (0.25, 0.92), f"<b>{result.focus}</b>: confusion matrix", x, y).add(
+    figure.panel((0.79, 1), (0.25, 0.92), f"<b>{result.focus}</b><br>confusion matrix", x, y).add(
         "heatmap",
         z=counts,
         zmin=0,

@@ -38,16 +38,16 @@ def _weights(result: Weights) -> Figure:
     y = rungs | {"title": mixes.ladder.axis, "automargin": True}
     ratios = mixes.spectral_ratios
     base = figure.panel(
-        first, (0.36, 1), "<b>Spectral ratio</b>", _HIDDEN | {"range": [0, 1.4 * ratios.max()]}, y
+        first, (0.36, 1), "<b>Spectral ratio</b>", _HIDDEN | {"range": [0, 1.5 * ratios.max()]}, y
     )
     _lying_bars(base, labels, ratios, KERNELS[mixes.ladder.kind], [f"{ratio:.2f}" for ratio in ratios])
     table = figure.panel((0, 1), (0, 0.34), x=_HIDDEN, y=_HIDDEN)
     table.points([], [], {})  # Plotly leaves out axes that have no trace
     _cells(table, first[1] - 0.01, [f"<b>{row}</b>" for row in _TABLE_ROWS], "right")
 
-    x = _HIDDEN | {"range": [0, 1.4 * max(fit.weights.max() for fit in result.learned.values())]}
+    x = _HIDDEN | {"range": [0, 1.5 * max(fit.weights.max() for fit in result.learned.values())]}
     for (name, fit), across in zip(result.learned.items(), others, strict=True):
-        title = f'<span style="color:{METHODS[name]}"><b>{name}</b></span> weights'
+        title = f'<span style="color:{METHODS[name]}"><b>{name}</b></span>' + " weights" * (name == "Average")
         panel = figure.panel(across, (0.36, 1), title, x, rungs | {"showticklabels": False})
         _lying_bars(panel, labels, fit.weights, METHODS[name], _percentages(fit.weights))
         scored, thin = mixes.methods[name], sparsity(fit.weights)

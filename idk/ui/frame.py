@@ -61,6 +61,7 @@ def _arrive(state: Visit, page: str) -> None:
     if state.followed:
         link, notices = read_link(page, query, state.work.seed)
         state.follow(link)
+        state.written.clear()
         state.notices = notices
     link = state.link(page)
     if link.position and link.position.lesson.own_seed:

@@ -51,7 +51,7 @@ class Page:
         with st.sidebar.container():
             if position:
                 steps.predict(position)
-        self.sidebar: DeltaGenerator | None = st.sidebar.container()
+        self.sidebar: DeltaGenerator | None = st.sidebar.container(key="controls")
         view = self.settings.kinds().get("view")
         if isinstance(view, Choice) and self.offers("view"):
             with self.above:

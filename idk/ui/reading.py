@@ -91,7 +91,11 @@ def column_table(reading: Reading, editable: bool) -> None:
             elif upload:
                 _correct(kinds=tuple((dict(upload.kinds) | {name: kind}).items()))
 
-    hint = "Double-click under “read as” to correct one." if editable else "Upload a file to correct its own."
+    hint = (
+        "Double-click under “read as” to correct one."
+        if editable
+        else "With your own file, you can correct them."
+    )
     st.markdown(f"**The columns.** {hint}")
     st.data_editor(
         frame.astype({"missing": int}),

@@ -16,6 +16,7 @@ def choose(upload: Upload | None) -> None:
     """Make `upload` the data of every page; None forgets the file."""
     state = visit()
     state.upload, state.private = upload, (None, None)
+    state.change("view", EXHIBITS["data"].settings.kinds()["view"], "reading")  # check before comparing
     for exhibit in (exhibit for exhibit in EXHIBITS.values() if exhibit.takes_file):
         kind = exhibit.settings.kinds()["source"]
         if upload or state.values.get(("source", kind)) == "file":
@@ -25,7 +26,8 @@ def choose(upload: Upload | None) -> None:
 def file_control(p: Page) -> None:
     """The uploader, or the name of the file that is in use."""
     wanted = p.settings.source == "file"
-    if p.sidebar is None or not (wanted or (p.offers("source") and "source" not in p.link.lock)):
+    free = p.offers("source") and "source" not in p.link.lock and not p.link.projector
+    if p.sidebar is None or not (wanted or free):
         return
     with p.sidebar.container():
         if wanted and p.visit.upload:

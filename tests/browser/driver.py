@@ -76,7 +76,7 @@ class Visitor:
         self.context = browser.new_context(viewport=viewport, color_scheme=theme, permissions=permissions)
         self.context.route(lambda address: urlsplit(address).hostname != "127.0.0.1", self._refuse)
         self.page = self.context.new_page()
-        self.page.set_default_timeout(int(os.environ.get("T", 90_000)))
+        self.page.set_default_timeout(90_000)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
 
     def _refuse(self, route):

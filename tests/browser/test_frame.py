@@ -4,6 +4,7 @@ import pytest
 
 from idk.course.exhibits import EXHIBITS
 from idk.course.lesson import lessons
+from idk.figures.style import INK
 from idk.studies.boundaries import BoundariesSettings, run
 from idk.ui.frame import TITLES
 from tests.browser.driver import server
@@ -177,3 +178,27 @@ def test_the_keyboard_reaches_every_control(visit):
         "Copy link",
     ]
     assert [name for name in wanted if not any(name in text for text in reached if len(text) < 60)] == []
+
+
+def test_back_returns_to_each_page_and_step_as_it_was_left(visit):
+    visitor = visit("kernel?lesson=lab&step=1")
+    visitor.go("Next")
+    visitor.go("Next")
+    visitor.choose("Data", "Rings")
+    visitor.go("MKL")
+    for title in "3/7", "2/7", "1/7":
+        with visitor.rerun():
+            visitor.page.go_back()
+        assert title in visitor.text
+        assert visitor.query.get("data", "rings") == "rings"
+        assert "ignored" not in visitor.text
+
+
+@pytest.mark.parametrize("size", [(820, 1100), (1920, 1080)])
+def test_the_figure_and_its_controls_fit_other_screens(visit, size):
+    visitor = visit("boundaries", size=size, theme="dark")
+    for part in visitor.page.locator(".idk-plot .main-svg").first, visitor.slider(MARGIN):
+        box = part.bounding_box()
+        assert box["x"] + box["width"] <= size[0]
+        assert box["y"] + box["height"] <= size[1]
+    assert visitor.figure["layout"]["font"]["color"] != INK

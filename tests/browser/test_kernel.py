@@ -18,7 +18,7 @@ def test_the_angle_redraws_during_the_drag_and_the_last_value_wins(visit):
     with visitor.rerun():
         mouse.move(box["x"] + box["width"] + 20, middle, steps=30)
         mouse.up()
-    assert "At 180 degrees" in visitor.caption
+    assert "At 180°" in visitor.caption
 
 
 def test_the_last_width_is_said_to_have_no_effect(visit):

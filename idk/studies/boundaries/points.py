@@ -77,7 +77,7 @@ def make_points(s: PointSettings) -> Points:
     orange, blue = (int(np.sum(train.y == sign)) for sign in (1, -1))
     if min(orange, blue) < FEWEST_IN_A_CLASS:
         raise ValueError(
-            f"Only {orange} orange and {blue} blue of the {s.n} training points are left, and each class "
+            f"Of the {s.n} training points, {orange} orange and {blue} blue are left, and each class "
             f"needs {FEWEST_IN_A_CLASS}. Lower the margin{', undo some edits' * bool(s.edits)} or raise n."
         )
     if min(len(samples[purpose].y) for purpose in DRAWN) < FEWEST_TO_SCORE:

@@ -15,6 +15,7 @@ from idk.studies.methods import METHODS
 from idk.text import listing
 
 BASELINE = "Majority class"
+FEWEST_FOR_A_VERDICT = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +70,11 @@ class Comparison:
     def caption(self) -> str:
         """The verdict."""
         best, accuracy = self.best, self.scores.accuracy
+        if (rows := int(self.confusion.sum())) < FEWEST_FOR_A_VERDICT:
+            return (
+                f"{rows} rows are too few for a verdict: leaving one out tilts the rest towards the other "
+                f"classes, so even guessing scores oddly. Use at least {FEWEST_FOR_A_VERDICT}."
+            )
         lead = f"{best} scores highest, {accuracy[best]:.1%} ± {100 * self.scores.accuracy_sd[best]:.1f}"
         if not self._beats(best, BASELINE):
             return (

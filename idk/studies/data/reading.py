@@ -10,7 +10,7 @@ from idk.arrays import Array
 from idk.studies.data.settings import DataSettings
 from idk.tables import Table, stratified_sample, warnings_for
 from idk.tables.errors import counted, some
-from idk.text import shorten
+from idk.text import listing, shorten
 
 MOST_ROWS_DRAWN, MOST_BITS_DRAWN = 400, 400
 
@@ -46,12 +46,13 @@ class Reading:
     @property
     def notes(self) -> tuple[str, ...]:
         rows, bits = self.bits.shape
-        whole = (rows, bits) == (len(self.table.y), len(self.table.feature_names))
-        part = f"The picture shows a sample of {rows:,} rows, and the first {bits:,} bits."
+        cuts = [f"a sample of {rows:,} rows"] * (rows < len(self.table.y))
+        cuts += [f"the first {bits:,} bits"] * (bits < len(self.table.feature_names))
+        part = f"The picture shows only {listing(cuts)}."
         return (
             *(f"Warning: {warning}" for warning in self.warnings),
             *self.table.notes,
-            *[part] * (not whole),
+            *[part] * bool(cuts),
         )
 
     def numbers(self) -> pd.DataFrame:

@@ -40,7 +40,7 @@ def compare(s: DataSettings, table: Table, runner: Callable[[Plan], Outcomes] = 
     """Cross-validate every method on a table."""
     rows = table_rows(table, s.rows, s.negations, s.seed)
     guess = f"The label, “{shorten(table.label_name)}”, is only a guess."
-    warnings = [f"Warning: {warning}" for warning in warnings_for(table, s.folds)]
+    warnings = [f"Warning: {warning}" for warning in warnings_for(table, s.folds, s.negations)]
     remarks = (*rows.notes, *[guess] * table.label_guessed, *warnings)
     return Comparison(s, rows.title, list(map(str, np.unique(rows.y))), runner(plan(s, rows)), remarks)
 

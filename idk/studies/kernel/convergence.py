@@ -7,7 +7,7 @@ import pandas as pd
 from idk.studies.kernel.curve import closed_form
 from idk.studies.kernel.samples import HYBRID, PLAIN, Estimate, estimate
 from idk.studies.kernel.settings import KernelSettings, SampleSettings
-from idk.studies.kernel.words import degrees, name, sampled, shared_notes, value
+from idk.studies.kernel.words import name, sampled, shared_notes, value
 
 ROUNDING = 1e-12
 """A standard error below this is none."""
@@ -32,7 +32,7 @@ class Convergence:
         s = self.settings
         plain, hybrid = (self.estimates[method].at(s.angle) for method in (PLAIN, HYBRID))
         exact = "" if self.exact is None else f"The closed form for {name(s.widths)} is {self.exact:.4f}. "
-        found = f"{exact}At {degrees(s)}, {sampled(s, *plain)} and the hybrid {value(s, *hybrid, 4)}."
+        found = f"{exact}At {s.angle}°, {sampled(s, *plain)} and the hybrid {value(s, *hybrid, 4)}."
         if len(s.layers) == 1:
             return f"{found} With one layer the hybrid has nothing to sample, so it is exact."
         if not (plain[1] > ROUNDING and hybrid[1] > ROUNDING):

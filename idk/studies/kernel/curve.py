@@ -21,7 +21,7 @@ from idk.studies.kernel.samples import (
     inputs,
 )
 from idk.studies.kernel.settings import KernelSettings, SampleSettings
-from idk.studies.kernel.words import degrees, name, sampled, shared_notes, value
+from idk.studies.kernel.words import name, sampled, shared_notes, value
 from idk.text import listing
 
 
@@ -80,7 +80,7 @@ class Curve:
     def caption(self) -> str:
         s, both = self.settings, int(self.units_fired.all(axis=1).sum())
         wedge = (
-            f"At {degrees(s)} a unit fires on both inputs with chance H = {wedge_share(s.angle):.3f}; "
+            f"At {s.angle}° a unit fires on both inputs with chance H = {wedge_share(s.angle):.3f}; "
             f"{both:,} of {counted(s.networks, 'sampled unit')} {'does' if both == 1 else 'do'}."
         )
         found = sampled(s, *self.estimates[PLAIN].at(s.angle))

@@ -9,7 +9,7 @@ from idk.arrays import Array
 from idk.studies.kernel.recursion import laws
 from idk.studies.kernel.samples import disagreements
 from idk.studies.kernel.settings import KernelSettings, SampleSettings
-from idk.studies.kernel.words import degrees, shared_notes
+from idk.studies.kernel.words import shared_notes
 from idk.text import listing
 
 
@@ -56,7 +56,7 @@ class Layers:
     def caption(self) -> str:
         means = zip(map(_mean_share, self.exact or self.sampled), self.names, strict=True)
         shares = listing(f"{mean:.1%} in {layer}" for mean, layer in means)
-        first = f"At {degrees(self.settings)} the mean share of units that fire on just one input is {shares}"
+        first = f"At {self.settings.angle}° the mean share of units that fire on just one input is {shares}"
         if not self.exact:
             return f"{first}, over the sampled networks."
         silent = 1 - self.live[-1].sum()

@@ -9,11 +9,6 @@ def name(widths: tuple[int, ...]) -> str:
     return f"[{','.join(map(str, widths))}]"
 
 
-def degrees(s: KernelSettings) -> str:
-    """The angle, in words."""
-    return counted(s.angle, "degree")
-
-
 def value(s: KernelSettings, mean: float, error: float, digits: int = 3) -> str:
     """An estimate with its error. Each ReLU layer halves the kernel, so those get more digits."""
     return plus_minus(mean, error, digits + s.sees_length * (1 + len(s.widths) // 3))

@@ -61,14 +61,17 @@ class Weights(_View):
     def caption(self) -> str:
         mixes, fits = self.mixes, self.learned
         easy, thin = (sparsity(fits[name].weights).above_one_percent for name in ("EasyMKL", "RM-GD"))
-        heaviest = list(mixes.ladder.kernels)[int(fits["RM-GD"].weights.argmax())]
+        weights = dict(zip(mixes.ladder.kernels, fits["RM-GD"].weights, strict=True))
+        heaviest = [
+            mixes.ladder.rung(label) for label, w in weights.items() if w > max(weights.values()) - 0.005
+        ]
         worst, *_, best = sorted(mixes.methods.values(), key=lambda scored: scored.accuracy)
         span = f"{worst.accuracy:.1%}" + f" to {best.accuracy:.1%}" * (best.accuracy > worst.accuracy)
         gap = best.accuracy - mixes.baseline
         chance = "" if gap > 2 * best.stderr else ", and no method beats that by two standard errors"
         return (
             f"On {mixes.title}, EasyMKL gives over 1% to {easy} of the {len(mixes.ladder.kernels)} kernels "
-            f"and RM-GD to {thin}; its heaviest is {mixes.ladder.rung(heaviest)}. "
+            f"and RM-GD to {thin}. RM-GD weighs {listing(heaviest) if len(heaviest) < 4 else 'several'} most. "
             f"On {mixes.tested} test rows the methods score {span}. "
             f"Always guessing the majority class scores {mixes.baseline:.1%}{chance}."
         )

@@ -1,5 +1,6 @@
 // One Plotly figure, updated in place. This script follows planes.js.
 const CAPTION_REM = { least: 4.4, most: 7 };
+const LEAST_WIDTH = 760; // a narrower window scrolls the figure sideways
 const LEAST_HEIGHT = 340;
 
 function plotly(source) {
@@ -12,7 +13,7 @@ function plotly(source) {
 
 function measure(view) {
   const { box, data } = view;
-  const width = box.clientWidth;
+  const width = Math.max(box.clientWidth, box.closest("[data-testid=stColumn]") ? 0 : LEAST_WIDTH);
   const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
   const top = box.getBoundingClientRect().top + (box.closest("section")?.scrollTop ?? 0);
   // The caption's room only grows, so that the figure does not jump about during a drag.
@@ -31,7 +32,8 @@ async function draw(view) {
   if (!box.clientWidth) return;
   const look = measure(view);
   const spec = data.spec ?? view.spec;
-  box.style.height = `${look.height}px`;
+  const scrolls = look.width > box.clientWidth;
+  Object.assign(box.style, { height: `${look.height + 16 * scrolls}px`, overflowX: scrolls ? "auto" : "" });
   box.style.opacity = data.spec ? 1 : 0.2;
   plot.setAttribute("aria-label", data.alt);
   if (!spec || (spec === view.spec && JSON.stringify(look) === view.look)) return;

@@ -1,10 +1,20 @@
 // A range input. All sliders share one line to the server, on which one move at a time is in flight.
 const line = (window.idkLine ??= { sent: 0, heard: 0, waiting: new Set(), sliders: new Set() });
-const PATIENCE_MS = 20000; // after this long a move counts as lost with its connection
+const PATIENCE_MS = 2000;
+
+// A move that is unanswered while the server is idle was lost with its connection, so it goes again.
+line.watch ??= setInterval(() => {
+  const { testScriptState, testConnectionState } = document.querySelector(".stApp").dataset;
+  if (testScriptState !== "notRunning" || testConnectionState !== "CONNECTED") line.since = performance.now();
+  if (line.heard >= line.sent || performance.now() - line.since < PATIENCE_MS) return;
+  if (line.last.input.isConnected) line.waiting.add(line.last);
+  line.heard = line.sent;
+  line.flush();
+}, 500);
 
 line.flush = () => {
   const [slider] = line.waiting;
-  if (line.heard < line.sent && performance.now() - line.since < PATIENCE_MS) return;
+  if (line.heard < line.sent) return;
   if (slider) {
     line.waiting.delete(slider);
     line.since = performance.now();
