@@ -47,7 +47,9 @@ def _weights(result: Weights) -> Figure:
 
     x = _HIDDEN | {"range": [0, 1.5 * max(fit.weights.max() for fit in result.learned.values())]}
     for (name, fit), across in zip(result.learned.items(), others, strict=True):
-        title = f'<span style="color:{METHODS[name]}"><b>{name}</b></span>' + " weights" * (name == "Average")
+        title = (
+            "Weights: " * (name == "Average") + f'<span style="color:{METHODS[name]}"><b>{name}</b></span>'
+        )
         panel = figure.panel(across, (0.36, 1), title, x, rungs | {"showticklabels": False})
         _lying_bars(panel, labels, fit.weights, METHODS[name], _percentages(fit.weights))
         scored, thin = mixes.methods[name], sparsity(fit.weights)

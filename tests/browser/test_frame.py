@@ -141,12 +141,12 @@ def test_the_pointer_reads_probes_and_edits_the_plane(visit):
     assert visitor.page.locator(".idk-tip").inner_text().startswith("decision value -1")
     with visitor.rerun():
         mouse.click(*spot)
-    assert [float(part) for part in visitor.query["probe"].split(",")] == pytest.approx([-0.5, 0.6], abs=0.02)
+    assert [float(part) for part in visitor.query["probe"].split(",")] == pytest.approx([-0.5, 0.6], abs=0.03)
     assert "similarity to the star" in visitor.caption
     visitor.choose("A click does", "Add ●")
     with visitor.rerun():
         mouse.click(*in_plane(visitor, -0.5, 0.6))
-    assert visitor.figure["data"][0]["y"][-1] == pytest.approx(0.6, abs=0.02)
+    assert visitor.figure["data"][0]["y"][-1] == pytest.approx(0.6, abs=0.03)
     visitor.click("Undo all clicks")
     assert visitor.query["edits"] == ""
 

@@ -80,6 +80,13 @@ def test_a_file_with_too_few_different_rows_says_so():
         run(COMPARE, csv(X, X.ravel()))
 
 
+def test_four_rows_get_no_verdict():
+    assert (
+        "too few for a verdict"
+        in run(COMPARE, csv(np.array([[0, 0], [0, 1], [1, 0], [1, 1]]), [0, 1, 1, 0])).caption
+    )
+
+
 def test_a_large_file_is_sampled_and_says_so():
     X = bits(3000, 8)
     result = run(replace(COMPARE, rows=30, folds=2), csv(X, X[:, 0] & X[:, 1]))

@@ -71,7 +71,7 @@ class Weights(_View):
         chance = "" if gap > 2 * best.stderr else ", and no method beats that by two standard errors"
         return (
             f"On {mixes.title}, EasyMKL gives over 1% to {easy} of the {len(mixes.ladder.kernels)} kernels "
-            f"and RM-GD to {thin}. RM-GD weighs {listing(heaviest) if len(heaviest) < 4 else 'several'} most. "
+            f"and RM-GD to {thin}. RM-GD weighs {listing(heaviest) if len(heaviest) < 4 else 'many'} most. "
             f"On {mixes.tested} test rows the methods score {span}. "
             f"Always guessing the majority class scores {mixes.baseline:.1%}{chance}."
         )

@@ -1,6 +1,6 @@
 // One Plotly figure, updated in place. This script follows planes.js.
 const CAPTION_REM = { least: 4.4, most: 7 };
-const LEAST_WIDTH = 760; // a narrower window scrolls the figure sideways
+const LEAST_WIDTH = 700; // a narrower window scrolls the figure sideways
 const LEAST_HEIGHT = 340;
 
 function plotly(source) {
