@@ -4,7 +4,7 @@ import numpy as np
 
 from idk.figures.canvas import Figure, Spec
 from idk.figures.raster import tint
-from idk.figures.style import CLEAR, INK, KERNELS, METHODS, MUTED, NEGATIVE, POSITIVE, translucent
+from idk.figures.style import INK, KERNELS, METHODS, MUTED, NEGATIVE, POSITIVE, translucent
 from idk.studies.data import Comparison, Reading
 from idk.studies.data.comparison import BASELINE
 from idk.text import plot_text, shorten
@@ -98,7 +98,7 @@ def _confusion(figure: Figure, result: Comparison) -> None:
         "heatmap",
         z=counts,
         zmin=0,
-        colorscale=[[0, CLEAR], [1, translucent(NEGATIVE, 0.7)]],
+        colorscale=[[0, translucent(NEGATIVE, 0)], [1, translucent(NEGATIVE, 0.7)]],
         showscale=False,
         texttemplate="%{z}" * few,
         textfont={"color": INK},

@@ -105,7 +105,11 @@ def column_table(reading: Reading, editable: bool) -> None:
         height=28 * min(len(frame), 12) + 38,
         row_height=28,
         disabled=["column", "missing", "reading"] if editable else True,
-        column_config={"read as": st.column_config.SelectboxColumn(options=[*KINDS, "label"], required=True)},
+        column_config={
+            "column": st.column_config.Column(width=110),
+            "read as": st.column_config.SelectboxColumn(width=90, options=[*KINDS, "label"], required=True),
+            "missing": st.column_config.Column(width=60),
+        },
         alt="How each column of the file was read",
     )
 

@@ -43,6 +43,7 @@ def test_names_stay_text_in_the_page_the_plots_and_the_downloads(visit):
     assert all(text in visitor.caption for text in (NAMES[0][:20], NAMES[-1], *CLASSES))
     ticks = visitor.page.locator(".idk-plot .xtick, .idk-plot .ytick").all_text_contents()
     assert {*NAMES[1:4], f"{CLASSES[0]} (8)"} <= set(ticks)
+    assert visitor.page.get_by_role("button", name="Download as CSV", include_hidden=True).count() == 0
     visitor.click("Download")
     saved = list(csv.reader(io.StringIO(visitor.download("Numbers").decode("utf-8-sig"))))
     assert [row[0] for row in saved[1:]] == [*NAMES[:3], "'=SUM(A1)", NAMES[4]]

@@ -94,7 +94,7 @@ def test_tuning_chooses_from_the_papers_lists():
     ("changes", "remedy"),
     [
         ({"margin": 0.5, "gap": "units"}, "Lower the margin"),
-        ({"teacher": (1, 1, 1, 1, 1, 1), "bias": True, "seed": 1, "n": 10, "margin": 0.5}, "margin|widths"),
+        ({"teacher": (1, 1, 1, 1, 1, 1), "bias": True, "seed": 1}, "40% of the square. Use wider"),
         ({"teacher": (2000,)}, "widths from 1 to 64"),
         ({"probe": "here"}, "two numbers"),
         ({"edits": "x1"}, "not an edit"),

@@ -17,7 +17,7 @@ from idk.studies.experiments.uncertainty import mean_and_error
 from idk.studies.teacher import TeacherSettings, draw_teacher
 from idk.svm import solve_svm
 
-SIZES = (2, 5, 10, 20, 50, 100, 200, 500)
+SIZES = (2, 5, 10, 20, 50, 100, 200, 500, 1000)
 REPEATS, TEST_POINTS = 8, 400
 HINGE, ERROR, BASELINE = "test hinge loss", "test error", "error of guessing the majority class"
 

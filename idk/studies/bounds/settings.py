@@ -36,7 +36,7 @@ class BoundsSettings(TeacherSettings):
         "by g cures that, and costs the bound a factor g². Switch it off for the paper to the letter.",
     )
     largest: int = integer(
-        200, 20, 1000, "Largest training set", "Where the measured learning curve ends.", log=True
+        200, 20, 2000, "Largest training set", "Where the measured learning curve ends.", log=True
     )
     C: float = real(100, 0.01, 10_000, "C", "The SVM's price for a training error.", log=True)
     L: float = real(10, 1, 10_000, "Instability L", "The ball of good weights has radius 1/L.", log=True)

@@ -15,7 +15,7 @@ function measure(view) {
   const { box, data } = view;
   const width = Math.max(box.clientWidth, box.closest("[data-testid=stColumn]") ? 0 : LEAST_WIDTH);
   const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
-  const top = box.getBoundingClientRect().top + (box.closest("section")?.scrollTop ?? 0);
+  const top = box.getBoundingClientRect().top - box.closest(".stMainBlockContainer").getBoundingClientRect().top;
   // The caption's room only grows, so that the figure does not jump about during a drag.
   const caption = (document.querySelector(".st-key-caption")?.offsetHeight ?? 0) / rem;
   view.caption = Math.min(Math.max(caption, view.caption ?? CAPTION_REM.least), CAPTION_REM.most);
