@@ -109,6 +109,7 @@ def column_table(reading: Reading, editable: bool) -> None:
             "column": st.column_config.Column(width=110),
             "read as": st.column_config.SelectboxColumn(width=90, options=[*KINDS, "label"], required=True),
             "missing": st.column_config.Column(width=60),
+            "reading": st.column_config.Column(width=260),
         },
         alt="How each column of the file was read",
     )

@@ -82,7 +82,8 @@ class MklTableResult(Report[MklTableSettings]):
         columns = {"AUC ± sd": "auc", "slides' score": "published_auc"}
         columns |= {"ratio ± sd": "ratio", "slides' ratio": "published_ratio"}
         cells = {t: list(map(plus_minus, self.rows[c], self.rows[f"{c}_sd"])) for t, c in columns.items()}
-        return self.rows[["dataset", "method"]].assign(**cells, **{"kernels over 1%": self.rows.kernels_kept})
+        kept = {"kernels over 1%": self.rows.kernels_kept.round(1)}
+        return self.rows[["dataset", "method"]].assign(**cells, **kept)
 
 
 def offline_tables() -> Tables:
