@@ -50,9 +50,9 @@ def show_results(p: Page) -> None:
     s: ExperimentsSettings = p.settings
     job = queue().job(p.visit.id)
     own = job if job and job.tag.view == s.view and job.done else None
-    if own:
+    if own and p.offers("results"):
         with p.above:
-            tabs("results", p.settings.kinds()["results"], s.results)
+            tabs("results", p.settings.kinds()["results"], s.results, "results" in p.link.lock)
     if own and s.results == "own" and (shown := _so_far(p, own)):
         p.present(shown, keepable=own.state == "finished")
         p.above.caption(_own_label(own, s, shown))
