@@ -2,8 +2,10 @@
 
 import logging
 import os
+import sys
 from collections import deque
 from concurrent.futures import BrokenExecutor
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from threading import Condition, Thread
 from typing import Any, Literal
@@ -191,6 +193,9 @@ def _go_last() -> None:
     """Let everything else on the machine go first."""
     if hasattr(os, "nice"):
         os.nice(19)
+    if sys.platform == "linux":  # a niced process finishes its time slice; an idle one gives way at once
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
 
 
 def _explain(error: BaseException) -> str:

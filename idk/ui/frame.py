@@ -9,32 +9,27 @@ from idk.course.exhibits import EXHIBITS
 from idk.course.links import Position, read_link
 from idk.ui import components
 from idk.ui.server import prepare_process
+from idk.ui.turns import Turns
 from idk.ui.visit import Visit, visit
 
 SIDEBAR_PIXELS = 270
 TITLES = {"start": "Start", **{page: shown.title for page, shown in EXHIBITS.items()}, "handin": "Hand-in"}
+_RUNS = Turns(patience=0.25)
 
 
 @contextmanager
 def frame(page: str) -> Iterator[Visit]:
     """Every page's script runs inside this, so that a cold link to any of them works."""
     prepare_process()
-    st.set_page_config(f"{TITLES[page]} · idk-lab", "🌀", "wide", SIDEBAR_PIXELS)
-    state = visit()
-    _arrive(state, page)
-    large = state.projector and page in EXHIBITS
-    st.html(f"<style>{components.asset('page.css')}{components.asset('projector.css') * large}</style>")
-    with st.container(key="top"):
-        if not large:
-            _navigation(state, page)
-    body = st.container(key=f"page-{page}")
-    try:
-        with body:
-            yield state
-    except Exception:
+    with _RUNS.take():
+        state = _top(page)
+        try:
+            with st.container(key=f"page-{page}"):
+                yield state
+        except Exception:
+            components.receipt()
+            raise
         components.receipt()
-        raise
-    components.receipt()
 
 
 def script_of(page: str) -> str:
@@ -47,6 +42,18 @@ def step_link(position: Position, label: str, projector: bool | None = None) -> 
     large = visit().projector if projector is None else projector
     query = position.query() | ({"projector": "true"} if large else {})
     st.page_link(script_of(position.step.page), label=label, query_params=query)
+
+
+def _top(page: str) -> Visit:
+    st.set_page_config(f"{TITLES[page]} · idk-lab", "🌀", "wide", SIDEBAR_PIXELS)
+    state = visit()
+    _arrive(state, page)
+    large = state.projector and page in EXHIBITS
+    st.html(f"<style>{components.asset('page.css')}{components.asset('projector.css') * large}</style>")
+    with st.container(key="top"):
+        if not large:
+            _navigation(state, page)
+    return state
 
 
 def _arrive(state: Visit, page: str) -> None:

@@ -13,8 +13,8 @@ MOST_WORKERS = 4
 
 @st.cache_resource(show_spinner=False)
 def queue() -> JobQueue:
-    """The server's one queue."""
-    return JobQueue(workers=min(cpu_count(), MOST_WORKERS), capacity=400)
+    """The server's one queue. It leaves a core to the pages."""
+    return JobQueue(workers=max(min(cpu_count() - 1, MOST_WORKERS), 1), capacity=400)
 
 
 def run_in_queue(plan: Plan) -> Outcomes:

@@ -1,6 +1,7 @@
 """Tasks for the tests, in a module that worker processes can import."""
 
 import os
+import sys
 import time
 from functools import partial
 
@@ -41,7 +42,8 @@ def until(condition):
 
 
 def describe_process():
-    return {"pid": os.getpid(), "nice": os.nice(0)}
+    idle = sys.platform != "linux" or os.sched_getscheduler(0) == os.SCHED_IDLE
+    return {"pid": os.getpid(), "nice": os.nice(0), "idle": idle}
 
 
 def fail(error):

@@ -35,6 +35,7 @@ def test_tasks_run_in_another_process_at_the_lowest_priority(queue):
     process = queue.wait("ann").outcomes["0"]
     assert process["pid"] != os.getpid()
     assert process["nice"] == 19
+    assert process["idle"]
 
 
 def test_visitors_take_turns(queue, gate, tmp_path):
