@@ -14,7 +14,7 @@ from idk.ui.visit import Visit, visit
 
 SIDEBAR_PIXELS = 270
 TITLES = {"start": "Start", **{page: shown.title for page, shown in EXHIBITS.items()}, "handin": "Hand-in"}
-_RUNS = Turns(patience=0.25)
+_RUNS = Turns(seconds=0.25)
 
 
 @contextmanager

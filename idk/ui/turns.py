@@ -2,25 +2,28 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from threading import Event, Lock
+from threading import Event, Lock, Timer
 
 
 class Turns:
-    """First come, first served. Nobody waits over `patience` seconds, so slow work cannot stall the rest."""
+    """First come, first served. Work that outlasts its turn of `seconds` goes on beside the next."""
 
-    def __init__(self, patience: float) -> None:
-        self._patience, self._lock = patience, Lock()
-        self._last_done = Event()
-        self._last_done.set()
+    def __init__(self, seconds: float) -> None:
+        self._seconds, self._lock = seconds, Lock()
+        self._last_over = Event()
+        self._last_over.set()
 
     @contextmanager
     def take(self) -> Iterator[None]:
-        """Wait for the one who came just before."""
-        done = Event()
+        """Wait until the turn before is over."""
+        over = Event()
+        clock = Timer(self._seconds, over.set)
         with self._lock:
-            before, self._last_done = self._last_done, done
+            before, self._last_over = self._last_over, over
         try:
-            before.wait(self._patience)
+            before.wait()
+            clock.start()
             yield
         finally:
-            done.set()
+            clock.cancel()
+            over.set()

@@ -18,7 +18,7 @@ def follow(turns):
 
 
 def test_a_run_waits_for_the_one_before_it():
-    turns = Turns(patience=600)
+    turns = Turns(seconds=600)
     with turns.take():
         entered = follow(turns)
         assert not entered.wait(0.1)
@@ -26,14 +26,14 @@ def test_a_run_waits_for_the_one_before_it():
 
 
 def test_a_run_that_never_ends_stalls_nobody():
-    turns = Turns(patience=0.01)
+    turns = Turns(seconds=0.01)
     with turns.take():
         assert follow(turns).wait(60)
         assert follow(turns).wait(60)
 
 
 def test_an_interrupted_run_passes_its_turn_on():
-    turns = Turns(patience=600)
+    turns = Turns(seconds=600)
     with pytest.raises(KeyboardInterrupt), turns.take():
         raise KeyboardInterrupt
     assert follow(turns).wait(60)
