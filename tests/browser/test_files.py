@@ -47,7 +47,8 @@ def test_names_stay_text_in_the_page_the_plots_and_the_downloads(visit):
     visitor.click("Download")
     saved = list(csv.reader(io.StringIO(visitor.download("Numbers").decode("utf-8-sig"))))
     assert [row[0] for row in saved[1:]] == [*NAMES[:3], "'=SUM(A1)", NAMES[4]]
-    visitor.page.keyboard.press("Escape")
+    with visitor.rerun():  # closing a menu is a run of its own
+        visitor.page.keyboard.press("Escape")
     visitor.click("Looks right")
     assert set(CLASSES) <= set(visitor.page.locator(".idk-plot .subplot text").all_text_contents())
     assert visitor.page.locator(".stApp :is(img, .katex, u)").count() == 0
