@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.linalg.lapack import dpotrf, spotrf
 from scipy.sparse import issparse
 
+from idk.refusal import Refusal
+
 Array = NDArray[Any]
 
 LARGEST_TESTED = 1000
@@ -20,16 +22,16 @@ INDEFINITE = "is not positive semi-definite, so it is not a kernel matrix"
 def as_rows(X: ArrayLike, name: str = "X") -> Array:
     """`X` as a finite, contiguous float matrix. It may share memory with `X`: do not write to it."""
     if issparse(X):
-        raise ValueError(f"{name} is sparse; pass {name}.toarray().")
+        raise Refusal(f"{name} is sparse; pass {name}.toarray().")
     try:
         rows = np.asarray(X, dtype=np.float64, order="C")
     except (TypeError, ValueError) as error:
-        raise ValueError(f"{name} must be a matrix of numbers ({error}).") from None
+        raise Refusal(f"{name} must be a matrix of numbers ({error}).") from None
     if rows.ndim != 2:
-        raise ValueError(f"{name} must be a matrix with one row a sample, but its shape is {rows.shape}.")
+        raise Refusal(f"{name} must be a matrix with one row a sample, but its shape is {rows.shape}.")
     # The sum of squares is the quicker test, but it can overflow for finite numbers.
     if not math.isfinite(np.vdot(rows, rows)) and not np.isfinite(rows).all():
-        raise ValueError(f"{name} contains NaN or infinity.")
+        raise Refusal(f"{name} contains NaN or infinity.")
     return rows
 
 
@@ -37,7 +39,7 @@ def as_square(K: ArrayLike, name: str = "The kernel matrix") -> Array:
     """`K` as a finite square matrix with at least one row."""
     K = as_rows(K, name)
     if K.shape[0] != K.shape[1] or not K.size:
-        raise ValueError(f"{name} must be square and not empty, but it is {K.shape[0]}×{K.shape[1]}.")
+        raise Refusal(f"{name} must be square and not empty, but it is {K.shape[0]}×{K.shape[1]}.")
     return K
 
 
@@ -49,12 +51,12 @@ def as_gram(K: ArrayLike, name: str = "The kernel matrix") -> Array:
     slack = 1e-7 * np.abs(K.diagonal()).sum() + 1e-300
     probe = np.cos(np.arange(n) * 2.4)
     if np.abs(K @ probe - probe @ K).max() > slack:
-        raise ValueError(f"{name} is not symmetric, so it is not a kernel matrix.")
+        raise Refusal(f"{name} is not symmetric, so it is not a kernel matrix.")
     if K.diagonal().min() < -slack:
-        raise ValueError(f"{name} {INDEFINITE}.")
+        raise Refusal(f"{name} {INDEFINITE}.")
     # Single precision is twice as fast, and its rounding is below the slack. Only double precision refuses.
     if n <= LARGEST_TESTED and not any(_factors(K, slack, dtype) for dtype in (np.float32, np.float64)):
-        raise ValueError(f"{name} {INDEFINITE}.")
+        raise Refusal(f"{name} {INDEFINITE}.")
     return K
 
 
@@ -74,7 +76,7 @@ def whole(name: str, value: Any, low: int, high: float = math.inf) -> int:
     """`value` as an int, if it is a whole number from `low` to `high`."""
     if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
         span = f"at least {low}" if high == math.inf else f"from {low} to {high:,}"
-        raise ValueError(f"{name} must be a whole number {span}, not {value!r}.")
+        raise Refusal(f"{name} must be a whole number {span}, not {value!r}.")
     return int(value)
 
 
@@ -82,12 +84,12 @@ def within(name: str, value: Any, low: float, high: float = math.inf) -> float:
     """`value` as a float, if it is finite and from `low` to `high`."""
     if not isinstance(value, Real) or not math.isfinite(value) or not low <= float(value) <= high:
         span = f"at least {low:g}" if high == math.inf else f"from {low:g} to {high:g}"
-        raise ValueError(f"{name} must be a finite number {span}, not {value!r}.")
+        raise Refusal(f"{name} must be a finite number {span}, not {value!r}.")
     return float(value)
 
 
 def positive(name: str, value: Any) -> float:
     """`value` as a float, if it is finite and above 0."""
     if not isinstance(value, Real) or not 0 < float(value) < math.inf:
-        raise ValueError(f"{name} must be a finite number above 0, not {value!r}.")
+        raise Refusal(f"{name} must be a finite number above 0, not {value!r}.")
     return float(value)

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from idk.arrays import Array
 from idk.network import Networks
 from idk.progress import track
+from idk.refusal import Refusal
 
 RADII = np.append(np.geomspace(1e-6, 0.1, 16), [0.2, 0.35, 0.5, 0.7, 0.9])
 """The balls in which `measure_stability` perturbs a network."""
@@ -87,7 +88,7 @@ def measure_stability(
     fit inside the unit ball, so the weights are first scaled to length 1 − r, which changes no label.
     """
     if len(network) != 1 or batches.ndim != 3 or len(batches) < 2:
-        raise ValueError("Give one network, and two or more batches of rows as (draws, rows, inputs).")
+        raise Refusal("Give one network, and two or more batches of rows as (draws, rows, inputs).")
     centre = np.concatenate([layer.ravel() for layer in network.layers])
     centres = np.outer(1 - RADII, centre / np.linalg.norm(centre))
     losses = np.empty((len(batches), len(GAINS), len(RADII)))
@@ -116,12 +117,12 @@ def _with_weights(network: Networks, rows: Array) -> Networks:
 def _from_one(name: str, value: ArrayLike) -> Array:
     values = np.asarray(value, dtype=float)
     if not (np.isfinite(values) & (values >= 1)).all():
-        raise ValueError(f"{name} must be a finite number of at least 1.")
+        raise Refusal(f"{name} must be a finite number of at least 1.")
     return values
 
 
 def _share(name: str, value: ArrayLike) -> Array:
     values = np.asarray(value, dtype=float)
     if not ((values > 0) & (values < 1)).all():
-        raise ValueError(f"{name} must lie strictly between 0 and 1.")
+        raise Refusal(f"{name} must lie strictly between 0 and 1.")
     return values

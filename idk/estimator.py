@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_dat
 
 from idk.arrays import Array, as_gram, as_rows
 from idk.kernels import RBF, Kernel, RandomNetworks
+from idk.refusal import Refusal
 
 KernelFunction = Callable[[Any, Any], Array]
 
@@ -32,7 +33,7 @@ def training_matrix(kernel: KernelFunction, X: Array) -> Array:
     name = f"The matrix of {kernel!r}"
     K = as_rows(kernel(X, X), name) if isinstance(kernel, Kernel) else as_gram(kernel(X, X), name)
     if len(K) != len(X):
-        raise ValueError(f"{name} has {len(K)} rows for {len(X)} samples.")
+        raise Refusal(f"{name} has {len(K)} rows for {len(X)} samples.")
     return K
 
 
@@ -70,18 +71,18 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
     def _learn_classes(self, y: ArrayLike | None, rows: int) -> Array:
         """Set `classes_`, and return each label's position in it."""
         if y is None:
-            raise ValueError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
+            raise Refusal(f"{type(self).__name__} requires y to be passed, but the target y is None.")
         labels = np.asarray(y)
         if labels.ndim != 1 or labels.dtype.kind not in "biuU":
             labels = column_or_1d(y, warn=True)
             if labels.dtype.kind == "f" and not np.isfinite(labels).all():
-                raise ValueError("y contains NaN or infinity.")
+                raise Refusal("y contains NaN or infinity.")
             check_classification_targets(labels)
         if len(labels) != rows:
-            raise ValueError(f"There are {rows} samples but {len(labels)} labels.")
+            raise Refusal(f"There are {rows} samples but {len(labels)} labels.")
         self.classes_, codes = np.unique(labels, return_inverse=True)
         if len(self.classes_) < 2:
-            raise ValueError("A classifier needs at least two classes, but y has only one class.")
+            raise Refusal("A classifier needs at least two classes, but y has only one class.")
         return codes
 
 
@@ -106,7 +107,7 @@ class SingleKernelClassifier(Classifier):
         codes = self._learn_classes(y, len(rows))
         kernel = RBF(scaled_gamma(rows)) if self.kernel is None else self.kernel
         if not callable(kernel):
-            raise ValueError(f"kernel must be a kernel such as RBF(1.0), or 'precomputed', not {kernel!r}.")
+            raise Refusal(f"kernel must be a kernel such as RBF(1.0), or 'precomputed', not {kernel!r}.")
         self.kernel_ = kernel
         return rows, training_matrix(kernel, rows), codes
 

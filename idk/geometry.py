@@ -10,6 +10,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from idk.arrays import Array, as_gram
 from idk.qp import Problem, solve
+from idk.refusal import Refusal
 
 OVERLAP = 1e-9
 """The classes overlap when ρ² is below this share of the mean diagonal."""
@@ -89,10 +90,10 @@ def radius_margin(K: ArrayLike, y: ArrayLike) -> RadiusMargin:
     """
     K, labels = as_gram(K), np.asarray(y)
     if labels.shape != (len(K),):
-        raise ValueError(f"The kernel matrix has {len(K)} rows, but y has shape {labels.shape}.")
+        raise Refusal(f"The kernel matrix has {len(K)} rows, but y has shape {labels.shape}.")
     classes = np.unique(labels)
     if len(classes) != 2:
-        raise ValueError(f"A margin needs exactly two classes, but y has {len(classes)}.")
+        raise Refusal(f"A margin needs exactly two classes, but y has {len(classes)}.")
     hulls, ball = closest_hulls(K, np.where(labels == classes[1], 1.0, -1.0)), smallest_ball(K)
     warn_unless(hulls.converged and ball.converged, "The radius or the margin")
     return RadiusMargin(ball.radius2, 0.0 if overlap(K, hulls) else hulls.distance2)

@@ -9,6 +9,7 @@ import numpy as np
 
 from idk.arrays import Array, whole
 from idk.randomness import stream
+from idk.refusal import Refusal
 
 Readout = Literal["linear", "threshold"]
 Activation = Literal["threshold", "relu"]
@@ -20,10 +21,10 @@ MAX_LAYERS = 16
 def check_widths(widths: Iterable[int]) -> tuple[int, ...]:
     """`widths` as a tuple, if it is an architecture of a size that can be computed."""
     if not isinstance(widths, Iterable) or isinstance(widths, str):
-        raise ValueError(f"widths must list the hidden layers' widths, such as (40, 20), not {widths!r}.")
+        raise Refusal(f"widths must list the hidden layers' widths, such as (40, 20), not {widths!r}.")
     checked = tuple(whole("Each width", width, 1, MAX_WIDTH) for width in widths)
     if not 1 <= len(checked) <= MAX_LAYERS:
-        raise ValueError(f"A network needs from 1 to {MAX_LAYERS} hidden layers, not {len(checked)}.")
+        raise Refusal(f"A network needs from 1 to {MAX_LAYERS} hidden layers, not {len(checked)}.")
     return checked
 
 

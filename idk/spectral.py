@@ -11,6 +11,7 @@ from scipy.linalg.lapack import dpstrf
 from idk.arrays import Array, as_gram, as_rows, as_square
 from idk.geometry import closest_hulls, overlap
 from idk.kernels import Kernel
+from idk.refusal import Refusal
 
 RANK_TOLERANCE = 1e-10
 """Directions with less than this share of the largest diagonal entry count as rounding."""
@@ -66,7 +67,7 @@ def realised_dichotomies(K: ArrayLike, intercept: bool = False) -> tuple[Array, 
     """Every ±1 labelling of a few rows, and whether some function in the kernel's space gives it."""
     K = as_square(K)
     if len(K) > MOST_DICHOTOMY_ROWS:
-        raise ValueError(f"{len(K)} rows have too many labellings; use at most {MOST_DICHOTOMY_ROWS}.")
+        raise Refusal(f"{len(K)} rows have too many labellings; use at most {MOST_DICHOTOMY_ROWS}.")
     K = as_gram(K + intercept * (K.diagonal().mean() or 1.0))
     labellings = np.array(list(product((-1.0, 1.0), repeat=len(K))))
     # Without an intercept, a labelling is realised when the hull of the points y·φ(x) misses the origin.

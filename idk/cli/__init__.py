@@ -9,6 +9,7 @@ from idk.cli.app import app
 from idk.cli.check import check_handins
 from idk.cli.inspect_file import inspect_file
 from idk.cli.reproduce import reproduce
+from idk.refusal import Refusal
 
 cli = typer.Typer(
     help="Deep kernels, SVMs and multiple kernel learning.",
@@ -29,7 +30,7 @@ def main(arguments: list[str] | None = None) -> None:
         status = cli(arguments, prog_name="idk", standalone_mode=False)
     except (KeyboardInterrupt, typer.Abort):
         sys.exit(130)
-    except (ValueError, OSError) as error:
+    except (Refusal, OSError) as error:
         _fail(str(error))
     except Exception as error:
         # Typer raises the usage errors of its own private copy of Click.

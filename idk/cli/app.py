@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from idk.course.lesson import OWN_LESSONS, read_lesson
+from idk.refusal import Refusal
 
 Lessons = Annotated[
     list[Path] | None,
@@ -21,7 +22,7 @@ def app(context: typer.Context, lesson: Lessons = None) -> None:
     if lesson:
         names = [read_lesson(path).name for path in lesson]
         if len(set(names)) < len(names):
-            raise ValueError("Links name a lesson by its file, so give the lesson files different names.")
+            raise Refusal("Links name a lesson by its file, so give the lesson files different names.")
         os.environ[OWN_LESSONS] = os.pathsep.join(str(path.resolve()) for path in lesson)
     streamlit(["run", str(_start_page()), *context.args], prog_name="idk app", standalone_mode=False)
 

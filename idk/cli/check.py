@@ -11,6 +11,7 @@ import typer
 from idk.cli.output import Json, print_json, print_text, progress_bars
 from idk.course.check import TOLERANCE, check
 from idk.course.handin import INDEX, read_handin
+from idk.refusal import Refusal
 from idk.tables import MAX_BYTES
 from idk.text import shorten
 
@@ -33,7 +34,7 @@ def check_handins(
         if path == target or path.suffix.lower() == ".zip" or path.name == INDEX
     ]
     if not paths:
-        raise ValueError(f"The folder {target} holds no hand-in (a .zip file, or {INDEX}).")
+        raise Refusal(f"The folder {target} holds no hand-in (a .zip file, or {INDEX}).")
     offered = (path for given in data or [] for path in _files(given) if path.stat().st_size <= MAX_BYTES)
     files = {sha256(content).hexdigest(): content for content in map(Path.read_bytes, offered)}
     reports = []
@@ -41,7 +42,7 @@ def check_handins(
         with progress_bars():
             reports.append(_report(path, files, tolerance))
         if path == target and reports[0]["status"] == "unreadable":
-            raise ValueError(f"{path}: {reports[0]['error']}")
+            raise Refusal(f"{path}: {reports[0]['error']}")
         if not json:
             _print(reports[-1])
     passed = all(report["status"] in ("ok", "incomplete") for report in reports)
@@ -52,14 +53,14 @@ def check_handins(
 
 def _files(path: Path) -> Iterator[Path]:
     if not path.exists():
-        raise ValueError(f"There is no file or folder {path}.")
+        raise Refusal(f"There is no file or folder {path}.")
     yield from sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]
 
 
 def _report(path: Path, files: dict[str, bytes], tolerance: float) -> dict[str, Any]:
     try:
         handin = read_handin(path)
-    except (ValueError, OSError) as error:
+    except (Refusal, OSError) as error:
         return {"file": str(path), "status": "unreadable", "error": str(error)}
     found, work = check(handin, files, tolerance), handin.work
     status = "differs" if found.differences else "incomplete" if found.unchecked else "ok"

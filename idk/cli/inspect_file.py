@@ -8,6 +8,7 @@ import pandas as pd
 import typer
 
 from idk.cli.output import Json, print_json, print_table, print_text
+from idk.refusal import Refusal
 from idk.tables import KINDS, LabelError, Table, read_table, warnings_for
 from idk.tables.spellings import show
 from idk.text import listing, shorten
@@ -58,7 +59,7 @@ def read_file(
     for pair in kind or []:
         name, equals, value = pair.rpartition("=")
         if not equals:
-            raise ValueError(f"--kind takes COL=KIND, such as age=number, not {pair!r}.")
+            raise Refusal(f"--kind takes COL=KIND, such as age=number, not {pair!r}.")
         kinds[name] = value
     try:
         return read_table(
@@ -71,12 +72,12 @@ def read_file(
             sheet=sheet,
         )
     except OSError as error:
-        raise ValueError(f"Cannot read {file}: {error.strerror or error}.") from None
+        raise Refusal(f"Cannot read {file}: {error.strerror or error}.") from None
     except LabelError as error:
         cut = (
             "" if error.suggested_threshold is None else f"--threshold {show(error.suggested_threshold)} or "
         )
-        raise ValueError(f"{error} Use {cut}--label COL.") from None
+        raise Refusal(f"{error} Use {cut}--label COL.") from None
 
 
 def summary(table: Table) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from idk.course.exhibits import EXHIBITS
 from idk.course.handin import HandIn, tables
 from idk.course.work import Numbers, Pin
 from idk.progress import track
+from idk.refusal import Refusal
 from idk.text import shorten
 
 TOLERANCE = 1e-5
@@ -39,7 +40,7 @@ def check(handin: HandIn, data: Mapping[str, bytes] | None = None, tolerance: fl
             continue
         try:
             numbers, caption = _recompute(pin, files)
-        except ValueError as error:
+        except Refusal as error:
             found.differences.append(f"{place} cannot be recomputed: {error}")
             continue
         found.recomputed += 1

@@ -13,6 +13,7 @@ import msgspec
 from idk import __version__
 from idk.course.report import report
 from idk.course.work import LONGEST_ANSWER, MOST_PINS, Entry, Pin, Work
+from idk.refusal import Refusal
 
 FORMAT, VERSION = "idk-lab hand-in", 1
 INDEX = "handin.json"
@@ -92,7 +93,7 @@ def unpack(content: bytes) -> HandIn:
             names = set(archive.namelist())
             index = min((name for name in names if name.split("/")[-1] == INDEX), key=len, default=None)
             if index is None:
-                raise ValueError(f"This is not an idk-lab hand-in: the zip file holds no {INDEX}.")
+                raise Refusal(f"This is not an idk-lab hand-in: the zip file holds no {INDEX}.")
             folder = index.removesuffix(INDEX)
 
             def member(name: str) -> bytes | None:
@@ -103,7 +104,7 @@ def unpack(content: bytes) -> HandIn:
 
             return _read(member(INDEX) or b"", member)
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, NotImplementedError) as error:
-        raise ValueError(f"The zip file is damaged ({error}). Download the hand-in again.") from None
+        raise Refusal(f"The zip file is damaged ({error}). Download the hand-in again.") from None
 
 
 def _read(text: bytes, member: Callable[[str], bytes | None]) -> HandIn:
@@ -121,21 +122,21 @@ def _parse(text: bytes) -> _Index:
         header = msgspec.json.decode(text, type=_Header)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         if FORMAT.encode() in text[:200]:
-            raise ValueError(f"The hand-in is damaged ({error}). Download it again.") from None
+            raise Refusal(f"The hand-in is damaged ({error}). Download it again.") from None
         header = _Header()
     if header.format != FORMAT:
-        raise ValueError("This is not an idk-lab hand-in. Use the zip file from the Hand-in page.")
+        raise Refusal("This is not an idk-lab hand-in. Use the zip file from the Hand-in page.")
     if header.version != VERSION:
-        raise ValueError(
+        raise Refusal(
             f"The hand-in has format version {header.version}, and this release reads version {VERSION}. "
             "Update idk-lab."
         )
     try:
         index = msgspec.json.decode(text, type=_Index)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise ValueError(f"The hand-in is damaged ({error}). Download it again.") from None
+        raise Refusal(f"The hand-in is damaged ({error}). Download it again.") from None
     if fault := _fault(index):
-        raise ValueError(f"The hand-in is damaged: {fault}. Download it again.")
+        raise Refusal(f"The hand-in is damaged: {fault}. Download it again.")
     return index
 
 
@@ -157,6 +158,4 @@ def _fault(index: _Index) -> str | None:
 
 def _check_size(size: int) -> None:
     if size > MOST_BYTES:
-        raise ValueError(
-            f"This is too large for a hand-in: the limit is {MOST_BYTES >> 20} MB, unpacked too."
-        )
+        raise Refusal(f"This is too large for a hand-in: the limit is {MOST_BYTES >> 20} MB, unpacked too.")

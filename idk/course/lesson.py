@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from idk.course.exhibits import EXHIBITS
+from idk.refusal import Refusal
 from idk.settings import Settings
 from idk.text import listing, shorten
 
@@ -25,7 +26,7 @@ _TYPE_NAMES = {str: "text in quotes", bool: "true or false", list: "a list", dic
 
 
 @dataclass(frozen=True)
-class Step:
+class LessonStep:
     """`open` names the controls that are shown; None shows them all. The texts are Markdown."""
 
     page: str
@@ -46,7 +47,7 @@ class Lesson:
     introduction: str
     own_seed: bool
     written: bool
-    steps: tuple[Step, ...]
+    steps: tuple[LessonStep, ...]
 
 
 @cache
@@ -60,14 +61,14 @@ def lessons() -> dict[str, Lesson]:
 
 
 def read_lesson(path: Path) -> Lesson:
-    """The lesson in a file. A mistake raises a ValueError that gives its line."""
+    """The lesson in a file. A mistake raises a Refusal that gives its line."""
     try:
         text = path.read_text(encoding="utf-8-sig")
         table = tomllib.loads(text)
     except UnicodeDecodeError:
-        raise ValueError(f"{path.name} is not UTF-8 text. Save it as UTF-8.") from None
+        raise Refusal(f"{path.name} is not UTF-8 text. Save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
-        raise ValueError(f"{path.name} is not valid TOML: {error}.") from None
+        raise Refusal(f"{path.name} is not valid TOML: {error}.") from None
     place = _Place(path.name, text.splitlines())
     _check_keys(table, _LESSON_KEYS, ("title", "step"), place)
     steps = [_step(step, _Place(path.name, place.lines, n)) for n, step in enumerate(table["step"], start=1)]
@@ -94,7 +95,7 @@ class _Place:
         start, end, *_ = [0, *heads, len(self.lines)][self.step if len(heads) >= self.step else 0 :]
         mention = re.compile(rf"(^\s*|[{{,.]\s*)[\"']?{re.escape(key)}[\"']?\s*=")
         line = next((i for i in range(start, end) if mention.search(self.lines[i])), start)
-        raise ValueError(f"{self.file}, line {line + 1}{f' (step {self.step})' * bool(self.step)}: {message}")
+        raise Refusal(f"{self.file}, line {line + 1}{f' (step {self.step})' * bool(self.step)}: {message}")
 
     def require(self, key: str, name: object, known: Mapping[str, Any], what: str) -> None:
         """Fail at `key` unless `name` is one of `known`."""
@@ -104,7 +105,7 @@ class _Place:
             self.fail(key, f"“{shorten(name)}” is not {what}. {hint}")
 
 
-def _step(table: Any, place: _Place) -> Step:
+def _step(table: Any, place: _Place) -> LessonStep:
     if not isinstance(table, dict):
         place.fail("step", "Start each step with the line [[step]].")
     _check_keys(table, _STEP_KEYS, ("page", "question", "explanation"), place)
@@ -115,11 +116,11 @@ def _step(table: Any, place: _Place) -> Step:
         place.require(name, name, kinds, what)
         try:
             kinds[name].read(value)
-        except ValueError as error:
+        except Refusal as error:
             place.fail(name, f"{name}: {error}")
     for name in table.get("open", ()):
         place.require("open", name, kinds, what)
-    return Step(
+    return LessonStep(
         exhibit.page,
         table.get("title", exhibit.title),
         exhibit.settings(**given),

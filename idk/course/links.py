@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from urllib.parse import urlencode
 
 from idk.course.exhibits import EXHIBITS
-from idk.course.lesson import Lesson, Step, lessons
+from idk.course.lesson import Lesson, LessonStep, lessons
+from idk.refusal import Refusal
 from idk.settings import Settings
 from idk.settings.fields import Flag
 from idk.text import listing, shorten
@@ -23,7 +24,7 @@ class Position:
     number: int
 
     @property
-    def step(self) -> Step:
+    def step(self) -> LessonStep:
         return self.lesson.steps[self.number - 1]
 
     def query(self) -> dict[str, str]:
@@ -74,7 +75,7 @@ def read_link(page: str, query: Mapping[str, str], own_seed: int = 0) -> tuple[L
         notices.append(f"This page has no setting {listing(unknown[:5], 'or')}, so that part is ignored.")
     try:
         projector = _PROJECTOR.read(query.get("projector", "false"))
-    except ValueError as error:
+    except Refusal as error:
         projector, notices = False, [*notices, str(error)]
     hidden, locked = (tuple(name for name in record.kinds() if name in names) for names in (hide, lock))
     return Link(page, settings, hidden, locked, projector, position), notices

@@ -10,6 +10,7 @@ import msgspec
 import pandas as pd
 
 from idk.course.exhibits import EXHIBITS, Exhibit
+from idk.refusal import Refusal
 from idk.settings import Settings
 from idk.studies.result import Result
 from idk.studies.upload import Upload
@@ -32,7 +33,7 @@ class DataNote:
         try:
             return msgspec.convert({**self.reading, "name": self.name, "content": files[self.sha256]}, Upload)
         except msgspec.ValidationError as error:
-            raise ValueError(f"The record of how the file was read is damaged ({error}).") from None
+            raise Refusal(f"The record of how the file was read is damaged ({error}).") from None
 
 
 @dataclass(frozen=True)
@@ -86,10 +87,10 @@ class Pin:
     def read_settings(self) -> Settings:
         """The settings as a record."""
         if self.page not in EXHIBITS:
-            raise ValueError(f"There is no page “{shorten(self.page)}”.")
+            raise Refusal(f"There is no page “{shorten(self.page)}”.")
         record = EXHIBITS[self.page].settings
         if unknown := sorted(self.settings.keys() - record.kinds().keys()):
-            raise ValueError(f"The page has no setting “{shorten(unknown[0])}”. Update idk-lab.")
+            raise Refusal(f"The page has no setting “{shorten(unknown[0])}”. Update idk-lab.")
         return record(**self.settings)
 
 
@@ -135,9 +136,9 @@ class Work:
     def pin(self, entry: Entry, pin: Pin, upload: Upload | None = None) -> None:
         """Add a figure to an entry."""
         if pin in entry.pins:
-            raise ValueError("This figure is already pinned.")
+            raise Refusal("This figure is already pinned.")
         if len(self.pins) >= MOST_PINS:
-            raise ValueError(f"A hand-in holds {MOST_PINS} figures. Remove one on the Hand-in page.")
+            raise Refusal(f"A hand-in holds {MOST_PINS} figures. Remove one on the Hand-in page.")
         entry.pins.append(pin)
         if pin.data and upload:
             self.files[upload.digest] = upload.content
@@ -146,9 +147,7 @@ class Work:
         """Restore saved work. What is here stays too, under a new key where the two differ."""
         here = [entry for entry in self.entries if entry != saved.find(entry.key)]
         if len(saved.pins) + sum(len(entry.pins) for entry in here) > MOST_PINS:
-            raise ValueError(
-                f"With the figures already here, that makes over {MOST_PINS}. Remove some first."
-            )
+            raise Refusal(f"With the figures already here, that makes over {MOST_PINS}. Remove some first.")
         self.entries = [*saved.entries, *here]
         for place, entry in enumerate(here, start=len(saved.entries)):
             if saved.find(entry.key):

@@ -9,6 +9,7 @@ from idk.arrays import Array, whole
 from idk.datasets.plane import flip_labels
 from idk.datasets.rules import parse_rule
 from idk.randomness import stream
+from idk.refusal import Refusal
 
 MOST_BITS = 20
 
@@ -34,7 +35,7 @@ def from_rule(rule: str, bits: int, n: int, seed: int = 0) -> BitData:
     """`n` different rows of `bits` bits (all of them, if there are fewer), labelled by a typed rule."""
     parsed = parse_rule(rule)
     if max(parsed.bits) > bits:
-        raise ValueError(f"The rule uses x{max(parsed.bits)}, but rows have {bits} bits. Raise their number.")
+        raise Refusal(f"The rule uses x{max(parsed.bits)}, but rows have {bits} bits. Raise their number.")
     X = _rows(bits, n, seed)
     return BitData(X, parsed(X).astype(int), _names(bits))
 

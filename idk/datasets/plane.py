@@ -12,6 +12,7 @@ import numpy as np
 from contourpy import contour_generator
 
 from idk.arrays import Array, within
+from idk.refusal import Refusal
 
 
 class World(ABC):
@@ -41,7 +42,7 @@ class World(ABC):
     def gap(self, X: Array, definition: str = "boundary") -> Array:
         """Each point's Euclidean distance to the true boundary."""
         if definition != "boundary":
-            raise ValueError(f"The gap of {type(self).__name__} is to its 'boundary', not {definition!r}.")
+            raise Refusal(f"The gap of {type(self).__name__} is to its 'boundary', not {definition!r}.")
         start, along = self.boundary[:, 0], self.boundary[:, 1] - self.boundary[:, 0]
         lengths2 = np.maximum((along**2).sum(axis=1), 1e-300)
         squares = np.empty(len(X))

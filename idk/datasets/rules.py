@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from idk.arrays import Array
+from idk.refusal import Refusal
 from idk.text import shorten
 
 _OPERATORS = {"or": np.logical_or, "xor": np.logical_xor, "and": np.logical_and}
@@ -78,7 +79,7 @@ class _Parser:
 
     def single(self, depth: int) -> Rule:
         if depth > _DEEPEST:
-            raise ValueError(f"The rule is nested more than {_DEEPEST} deep. Remove some brackets.")
+            raise Refusal(f"The rule is nested more than {_DEEPEST} deep. Remove some brackets.")
         if self.accept("not"):
             return Rule("not", (self.single(depth + 1),))
         if self.accept("("):
@@ -91,9 +92,9 @@ class _Parser:
             return Rule("bit", bit=int(match[1]))
         raise self.error("a bit")
 
-    def error(self, expected: str) -> ValueError:
+    def error(self, expected: str) -> Refusal:
         if not self.peek():
-            return ValueError(f"The rule ends where it needs {expected}. {_EXAMPLE}")
+            return Refusal(f"The rule ends where it needs {expected}. {_EXAMPLE}")
         token = self.tokens[self.position]
         place = f"“{shorten(token[0], 20)}” at character {token.start() + 1}"
-        return ValueError(f"The rule has {place}, where it needs {expected}. {_EXAMPLE}")
+        return Refusal(f"The rule has {place}, where it needs {expected}. {_EXAMPLE}")

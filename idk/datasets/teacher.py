@@ -12,6 +12,7 @@ from idk.datasets.plane import World
 from idk.memo import memo
 from idk.network import Networks, activate, check_widths, unit_weights, with_bias
 from idk.randomness import stream
+from idk.refusal import Refusal
 
 SMALLEST_CLASS = 0.4
 MOST_DRAWS = 300
@@ -45,7 +46,7 @@ class Teacher(World):
             # A quick look at a few points rejects most draws.
             if teacher._imbalance(probes[:128]) < 0.2 and teacher._imbalance(probes) <= 0.5 - SMALLEST_CLASS:
                 return teacher
-        raise ValueError(
+        raise Refusal(
             f"None of {MOST_DRAWS} teachers with widths {list(checked)} gave each class "
             f"{SMALLEST_CLASS:.0%} of the square. Use wider or fewer layers, or another seed."
         )
@@ -75,7 +76,7 @@ class Teacher(World):
     def _boundary(self) -> Array:
         """The label changes only where a first-layer unit does, so test each piece of each unit's line."""
         if self.dimension != 2:
-            raise ValueError("The distance to the boundary needs two dimensions; use the 'units' margin.")
+            raise Refusal("The distance to the boundary needs two dimensions; use the 'units' margin.")
         first, rest = self.network.layers[0][0], Networks(self.network.layers[1:])
         normals, offsets = first[:, :2], (first[:, 2] * self.bias if self.bias else np.zeros(len(first)))
         reach = 2.0 * max(np.abs(self.square))

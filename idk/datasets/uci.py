@@ -15,6 +15,7 @@ from scipy.io import arff
 from sklearn.datasets import fetch_openml
 
 from idk.arrays import Array
+from idk.refusal import Refusal
 from idk.text import listing
 
 _FALSE_AND_TRUE = (("f", "t"), ("n", "y"), ("no", "yes"), ("0", "1"), ("female", "male"))
@@ -43,7 +44,7 @@ RECIPES = {
 }
 
 
-class UnreachableError(ValueError):
+class UnreachableError(Refusal):
     """OpenML did not deliver a table."""
 
 
@@ -54,18 +55,18 @@ def load_uci(name: str, folder: Path | str | None = None) -> tuple[Array, Array]
     one column, and any other a column for each value. Rows are sorted, so both sources split alike.
     """
     if name not in RECIPES:
-        raise ValueError(f"The table must be {listing(RECIPES, 'or')}, not {name!r}.")
+        raise Refusal(f"The table must be {listing(RECIPES, 'or')}, not {name!r}.")
     recipe = RECIPES[name]
     frame = _fetch(recipe) if folder is None else pd.concat(_read(Path(folder) / f) for f in recipe.files)
     frame = frame.astype(object).map(_cell).rename(columns=str.lower)
     if missing := [column for column in (recipe.label, *recipe.dropped) if column not in frame]:
-        raise ValueError(f"The {name} table lacks the attribute {listing(missing)}.")
+        raise Refusal(f"The {name} table lacks the attribute {listing(missing)}.")
     frame = frame.tail(recipe.last_rows or len(frame)).drop(columns=list(recipe.dropped)).dropna()
     if recipe.negative:
         frame = frame[frame[recipe.label].isin((recipe.positive, recipe.negative))]
     y = (frame.pop(recipe.label) == recipe.positive).to_numpy(np.int64)
     if min(y.sum(), len(y) - y.sum()) < 2:
-        raise ValueError(f"The {name} table needs two complete rows of {recipe.positive}, and two others.")
+        raise Refusal(f"The {name} table needs two complete rows of {recipe.positive}, and two others.")
     X = np.column_stack([bit for column in frame for bit in _bits(frame[column])]).astype(np.uint8)
     order = np.lexsort((*X.T, y))
     return X[order], y[order]
@@ -73,11 +74,11 @@ def load_uci(name: str, folder: Path | str | None = None) -> tuple[Array, Array]
 
 def _read(path: Path) -> pd.DataFrame:
     if not path.is_file():
-        raise ValueError(f"{path} does not exist.")
+        raise Refusal(f"{path} does not exist.")
     try:
         return pd.DataFrame(arff.loadarff(path)[0])
     except (arff.ArffError, ValueError, IndexError, StopIteration, NotImplementedError) as error:
-        raise ValueError(f"{path} is not a readable ARFF file ({error}).") from None
+        raise Refusal(f"{path} is not a readable ARFF file ({error}).") from None
 
 
 def _fetch(recipe: Recipe) -> pd.DataFrame:

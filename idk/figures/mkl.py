@@ -9,14 +9,14 @@ from idk.mkl.mix import shares, sparsity
 from idk.studies import methods
 from idk.studies.experiments.mkl_table import DEGREES, WEIGHTS
 from idk.studies.families import IDENTITY
-from idk.studies.mkl import Sparsity, Steps, Weights
+from idk.studies.mkl import SlidesWeights, Steps, Weights
 from idk.studies.mkl.views import OBJECTIVES
 
 _TABLE_ROWS = ("test accuracy", "AUC", "ratio R²/ρ²", "R², ρ²", "spectral ratio", "above 1%, 1/Σw²")
 _HIDDEN = {"visible": False, "fixedrange": True}
 
 
-def draw(result: Weights | Steps | Sparsity) -> Figure:
+def draw(result: Weights | Steps | SlidesWeights) -> Figure:
     """The figure of the MKL page."""
     if isinstance(result, Weights):
         return _weights(result)
@@ -107,7 +107,7 @@ def _steps(result: Steps) -> Figure:
     return figure
 
 
-def _sparsity(result: Sparsity) -> Figure:
+def _sparsity(result: SlidesWeights) -> Figure:
     figure = Figure(
         "EasyMKL's and RM-GD's weights over ten conjunctive degrees, on the slides' data and on this.",
         layout={"margin": {"l": 64, "r": 6, "t": 28, "b": 50}, "bargap": 0.12},

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from idk.arrays import Array, as_rows, whole, within
 from idk.compiled import Matrix, VectorIn, compiled
+from idk.refusal import Refusal
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Kernel(ABC):
         rows = as_rows(X)
         columns = rows if Z is None or Z is X else as_rows(Z, "Z").view()
         if rows.shape[1] != columns.shape[1]:
-            raise ValueError(f"X has {rows.shape[1]} columns, but Z has {columns.shape[1]}.")
+            raise Refusal(f"X has {rows.shape[1]} columns, but Z has {columns.shape[1]}.")
         return self._gram(rows, columns)
 
     def diag(self, X: ArrayLike) -> Array:
@@ -42,7 +43,7 @@ class Kernel(ABC):
         """k(x, z) for unit vectors with x·z = t: the function that `maclaurin` expands."""
         cos = np.atleast_1d(np.asarray(t, dtype=float))
         if not (np.abs(cos) <= 1).all():
-            raise ValueError("The dot product of two unit vectors lies between -1 and 1.")
+            raise Refusal("The dot product of two unit vectors lies between -1 and 1.")
         return self([[1.0, 0.0]], np.column_stack([cos, np.sqrt(1 - cos**2)]))[0]
 
     def __add__(self, other: "Kernel") -> "Kernel":
@@ -67,7 +68,7 @@ class Kernel(ABC):
         """A new vector, for checked inputs."""
 
     def _maclaurin(self, order: int) -> Array:
-        raise ValueError(f"{self!r} is not a dot-product kernel, so it has no Maclaurin series.")
+        raise Refusal(f"{self!r} is not a dot-product kernel, so it has no Maclaurin series.")
 
     def _store(self, **checked: Any) -> None:
         """Replace fields by their checked values, from `__post_init__`."""

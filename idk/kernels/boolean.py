@@ -8,6 +8,7 @@ import numpy as np
 from idk.arrays import Array, whole
 from idk.compiled import Int, Matrix, VectorIn, WordsIn, compiled
 from idk.kernels.base import Kernel
+from idk.refusal import Refusal
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ def _bits(X: Array) -> Array:
     other = (X != 0) & (X != 1)
     if other.any():
         row, column = np.argwhere(other)[0]
-        raise ValueError(
+        raise Refusal(
             f"Boolean kernels need 0s and 1s, but row {row}, column {column} holds {X[row, column]:g}. "
             "BitEncoder turns other columns into bits."
         )
@@ -72,7 +73,7 @@ def _binomials(most: int, degree: int) -> Array:
     try:
         return np.array([math.comb(count, degree) for count in range(most + 1)], float)
     except OverflowError:
-        raise ValueError(f"C({most}, {degree}) is too large for a float; use a lower degree.") from None
+        raise Refusal(f"C({most}, {degree}) is too large for a float; use a lower degree.") from None
 
 
 def _choose(counts: Array, degree: int) -> Array:

@@ -13,12 +13,13 @@ from idk.kernels.angles import angles, directions
 from idk.kernels.base import Kernel
 from idk.kernels.bernstein import coefficients, table
 from idk.network import Readout, check_widths, with_bias
+from idk.refusal import Refusal
 
 
 def check_readout(readout: str) -> None:
     """Raise unless `readout` names one."""
     if readout not in ("linear", "threshold"):
-        raise ValueError(f"readout must be 'linear' or 'threshold', not {readout!r}.")
+        raise Refusal(f"readout must be 'linear' or 'threshold', not {readout!r}.")
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class ImproperDeep(Kernel):
         """The kernel of two non-zero inputs at angles `theta` (between them, bias included)."""
         values = np.array(theta, dtype=float, order="C")
         if not ((values >= 0) & (values <= np.pi)).all():
-            raise ValueError("An angle between two inputs lies between 0 and π.")
+            raise Refusal("An angle between two inputs lies between 0 and π.")
         return table(self.effective_widths).overwrite(values)
 
     def _gram(self, X: Array, Z: Array) -> Array:
@@ -71,7 +72,7 @@ class ImproperDeep(Kernel):
         growth = [math.comb(width, s) ** 0.5 * (2 / math.pi) ** s for s in range(order + 1)]
         if max(growth) > 1e9:
             highest = next(s for s, factor in enumerate(growth) if factor > 1e9) - 1
-            raise ValueError(f"With {width} first-layer units, rounding swamps the orders above {highest}.")
+            raise Refusal(f"With {width} first-layer units, rounding swamps the orders above {highest}.")
         p = power_series.arccos(power_series.cosine(self.bias, order)) / np.pi
         times_p = np.triu(toeplitz(p))
         series = np.outer(c, power_series.constant(1.0, order))

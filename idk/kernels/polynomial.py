@@ -7,6 +7,7 @@ from scipy.special import comb
 
 from idk.arrays import Array, whole, within
 from idk.kernels.base import Kernel
+from idk.refusal import Refusal
 
 
 @dataclass(frozen=True)
@@ -62,5 +63,5 @@ def _power(base: Array, degree: int) -> Array:
             if bit == "1":
                 result *= base
     if not np.isfinite(result).all():
-        raise ValueError(f"A polynomial kernel of degree {degree} overflows on these rows; scale them down.")
+        raise Refusal(f"A polynomial kernel of degree {degree} overflows on these rows; scale them down.")
     return result

@@ -14,6 +14,7 @@ from idk.kernels.sectors import Sectors
 from idk.memo import memo
 from idk.network import Activation, Networks, Readout, check_widths, sample_networks, with_bias
 from idk.progress import report
+from idk.refusal import Refusal
 
 _BLOCK = 2**16
 """Numbers held at once for a layer's outputs: few enough to stay in the processor's cache."""
@@ -31,7 +32,7 @@ class _Sampled(Kernel):
     def __post_init__(self) -> None:
         check_readout(self.readout)
         if self.activation not in ("threshold", "relu"):
-            raise ValueError(f"activation must be 'threshold' or 'relu', not {self.activation!r}.")
+            raise Refusal(f"activation must be 'threshold' or 'relu', not {self.activation!r}.")
         self._store(
             widths=check_widths(self.widths),
             n_features=whole("n_features", self.n_features, 1),

@@ -24,6 +24,7 @@ from idk.geometry import RIDGE, warn_unless
 from idk.kernels import RBF
 from idk.mkl.matrices import Matrices, Stack, precomputed, precomputed_grams
 from idk.mkl.mix import Mix
+from idk.refusal import Refusal
 
 Kernels = Sequence[KernelFunction] | str | None
 
@@ -112,20 +113,20 @@ class MKL(Classifier):
         if self.kernels is None:
             return [RBF(factor * scaled_gamma(X)) for factor in (0.1, 1.0, 10.0)]
         if isinstance(self.kernels, str) or not np.iterable(self.kernels):
-            raise ValueError(f"kernels must be a list of kernels, or 'precomputed', not {self.kernels!r}.")
+            raise Refusal(f"kernels must be a list of kernels, or 'precomputed', not {self.kernels!r}.")
         kernels = list(self.kernels)
         if not kernels:
-            raise ValueError("kernels is empty; give at least one kernel.")
+            raise Refusal("kernels is empty; give at least one kernel.")
         if not all(map(callable, kernels)):
-            raise ValueError("kernels must hold kernels. For matrices, use 'precomputed' and pass them as X.")
+            raise Refusal("kernels must hold kernels. For matrices, use 'precomputed' and pass them as X.")
         return kernels
 
     def _test_matrices(self, X: Any, count: int) -> Matrices:
         matrices = precomputed(X)
         if len(matrices) != count:
-            raise ValueError(f"The model was fitted on {count} matrices, but got {len(matrices)}.")
+            raise Refusal(f"The model was fitted on {count} matrices, but got {len(matrices)}.")
         if (columns := matrices[0].shape[1]) != self._training_rows:
-            raise ValueError(
+            raise Refusal(
                 f"Each matrix needs a column for each of the {self._training_rows} training rows, "
                 f"but has {columns}."
             )

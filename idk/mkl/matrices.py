@@ -7,6 +7,7 @@ import numpy as np
 
 from idk.arrays import Array, as_gram, as_rows
 from idk.compiled import Float, Matrix, MatrixIn, StackIn, VectorIn, compiled
+from idk.refusal import Refusal
 
 Stack = Sequence[Array] | Array
 """One matrix for each kernel: a sequence, or an (R, n, n) array."""
@@ -83,7 +84,7 @@ def precomputed_grams(X: Any) -> Matrices:
     """As `precomputed`, for training: each matrix must be a Gram matrix, and is checked only once."""
     parts = _parts(X)
     if isinstance(X, np.ndarray) and X.shape[0] != X.shape[1]:
-        raise ValueError(f"A precomputed array must be square with kernels last, (n, n, R), not {X.shape}.")
+        raise Refusal(f"A precomputed array must be square with kernels last, (n, n, R), not {X.shape}.")
     for r, K in enumerate(parts):
         as_gram(K, f"Precomputed matrix {r}")
     return Matrices(lambda r: np.ascontiguousarray(parts[r], float), len(parts))
@@ -95,14 +96,14 @@ def _parts(X: Any) -> list[Any]:
     elif not isinstance(X, list | tuple) and np.ndim(X) == 3:
         parts = list(np.moveaxis(np.asarray(X), 2, 0))
     else:
-        raise ValueError(
+        raise Refusal(
             "With kernels='precomputed', X must be a list of matrices or an (n, n, R) array. "
             "For one matrix K, pass [K]."
         )
     if not parts:
-        raise ValueError("The list of precomputed matrices is empty.")
+        raise Refusal("The list of precomputed matrices is empty.")
     for r, K in enumerate(parts):
         if np.shape(K) != np.shape(parts[0]):
             sizes = [" is {}×{}".format(*np.shape(matrix)) for matrix in (parts[0], K)]
-            raise ValueError(f"The matrices differ in size: matrix 0{sizes[0]}, and matrix {r}{sizes[1]}.")
+            raise Refusal(f"The matrices differ in size: matrix 0{sizes[0]}, and matrix {r}{sizes[1]}.")
     return parts

@@ -10,6 +10,7 @@ from idk.mkl.base import MKL, Kernels
 from idk.mkl.matrices import Stack, mixed, quadratic_forms, stacked
 from idk.mkl.mix import Mix, final_svm, hard_margin, separate
 from idk.mkl.ratio import RatioSearch
+from idk.refusal import Refusal
 
 
 class RMGD(MKL):
@@ -32,7 +33,7 @@ class RMGD(MKL):
         everything = stacked(matrices)
         varies = np.array([np.ptp(K[0]) + np.ptp(K.diagonal()) > 1e-12 * K[0, 0] for K in everything])
         if not varies.any():
-            raise ValueError("Every kernel is constant on these rows, so there is nothing to weigh.")
+            raise Refusal("Every kernel is constant on these rows, so there is nothing to weigh.")
         stack = everything if varies.all() else everything[varies]
         diagonals = stack.diagonal(axis1=1, axis2=2)
         hulls, ridge = separate(mixed(np.full(len(stack), 1 / len(stack)), stack), signs)

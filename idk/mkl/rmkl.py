@@ -8,6 +8,7 @@ from idk.mkl.base import MKL, Kernels
 from idk.mkl.matrices import Stack, mixed, quadratic_forms, stacked
 from idk.mkl.mix import Mix, hard_margin
 from idk.mkl.ratio import RatioSearch
+from idk.refusal import Refusal
 
 
 class RMKL(MKL):
@@ -30,7 +31,7 @@ class RMKL(MKL):
         stack = stacked(matrices)
         radii2 = np.array([smallest_ball(K).radius2 for K in stack])
         if not (radii2 > 1e-12 * stack[:, 0, 0]).any():
-            raise ValueError("Every kernel is constant on these rows, so there is nothing to weigh.")
+            raise Refusal("Every kernel is constant on these rows, so there is nothing to weigh.")
         hulls: Hulls | None = None
 
         def evaluate(weights: Array) -> tuple[Array, Array, Hulls]:

@@ -10,6 +10,7 @@ from scipy.linalg.lapack import dpotrf
 
 from idk.arrays import INDEFINITE, Array
 from idk.compiled import IndicesIn, Int, Matrix, MatrixIn, Vector, VectorIn, compiled
+from idk.refusal import Refusal
 
 
 def minimise_face(H: Array, x: Array, g: Array, lower: Array, upper: Array, groups: Array, most: int) -> int:
@@ -21,7 +22,7 @@ def minimise_face(H: Array, x: Array, g: Array, lower: Array, upper: Array, grou
         factor, failed = dpotrf(shifted.T, lower=True, overwrite_a=True, clean=False)
         if not failed:
             return _descend(H, factor.T, x, g, lower, upper, groups, most)
-    raise ValueError(f"The kernel matrix {INDEFINITE}.")
+    raise Refusal(f"The kernel matrix {INDEFINITE}.")
 
 
 @compiled(MatrixIn, Vector)

@@ -14,6 +14,7 @@ from idk.qp.blocks import block, move
 from idk.qp.face import minimise_face
 from idk.qp.optimality import certify, refresh
 from idk.qp.pairs import NEGATIVE_CURVATURE, pair_steps, single_steps
+from idk.refusal import Refusal
 
 EPSILON = np.finfo(float).eps
 USABLE_GAP = 1e-4
@@ -93,7 +94,7 @@ def _first_order(p: Problem, diag: Array, x: Array, g: Array, steps: int) -> int
     if done == singles:
         done = pair_steps(p.K, diag, p.ridge, x, g, p.lower, p.upper, np.maximum(p.groups, 0), steps)
     if done == NEGATIVE_CURVATURE:
-        raise ValueError(f"The kernel matrix {INDEFINITE}.")
+        raise Refusal(f"The kernel matrix {INDEFINITE}.")
     return done
 
 

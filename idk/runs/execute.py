@@ -9,6 +9,7 @@ from joblib import Parallel, delayed
 
 from idk.arrays import whole
 from idk.progress import report
+from idk.refusal import Refusal
 from idk.runs.journal import Journal
 from idk.runs.plan import Outcome, Outcomes, Plan, Task, perform
 
@@ -62,11 +63,11 @@ def _on_dask(tasks: Mapping[str, Task], address: str) -> Finished:
     try:
         from distributed import Client, as_completed
     except ImportError:
-        raise ValueError("Dask is not installed; install idk-lab[dask].") from None
+        raise Refusal("Dask is not installed; install idk-lab[dask].") from None
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise ValueError(f"No Dask scheduler answers at {address} ({error}).") from None
+        raise Refusal(f"No Dask scheduler answers at {address} ({error}).") from None
     with client:
         futures = [client.submit(perform, name, task, pure=False) for name, task in tasks.items()]
         for future in as_completed(futures, loop=client.loop):

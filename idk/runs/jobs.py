@@ -14,6 +14,7 @@ from joblib.externals.loky import ProcessPoolExecutor
 from joblib.externals.loky.process_executor import ShutdownExecutorError
 
 from idk.arrays import whole
+from idk.refusal import Refusal
 from idk.runs.plan import Outcome, Outcomes, Plan, Task, perform
 
 State = Literal["running", "finished", "cancelled", "failed"]
@@ -82,10 +83,10 @@ class JobQueue:
     def submit(self, visitor: str, plan: Plan, tag: Any = None) -> None:
         """Start `plan` for `visitor`, in place of the job they had."""
         if len(plan.tasks) > self._most_tasks:
-            raise ValueError(f"A job may have {self._most_tasks:,} tasks, not {len(plan.tasks):,}.")
+            raise Refusal(f"A job may have {self._most_tasks:,} tasks, not {len(plan.tasks):,}.")
         with self._changed:
             if self._closed:
-                raise ValueError("The job queue is closed.")
+                raise Refusal("The job queue is closed.")
             if visitor in self._entries:
                 self._entries.pop(visitor).stop("cancelled")
             elif len(self._entries) >= self._capacity:
@@ -139,7 +140,7 @@ class JobQueue:
             if not self._is_running(visitor):
                 del self._entries[visitor]
                 return
-        raise ValueError(f"{self._capacity} runs are under way, which is the limit. Try again shortly.")
+        raise Refusal(f"{self._capacity} runs are under way, which is the limit. Try again shortly.")
 
     def _next(self) -> tuple[_Entry, str, Task] | None:
         """Wait for a task of the job whose turn it is; None once the queue is closed."""
@@ -199,7 +200,7 @@ def _go_last() -> None:
 
 
 def _explain(error: BaseException) -> str:
-    if isinstance(error, ValueError):
+    if isinstance(error, Refusal):
         return str(error)
     if isinstance(error, ShutdownExecutorError):
         return "The server is stopping."

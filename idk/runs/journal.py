@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
+from idk.refusal import Refusal
 from idk.runs.plan import Outcome, Outcomes
 from idk.text import listing, shorten
 
@@ -13,7 +14,7 @@ class Journal:
 
     def __init__(self, folder: Path, identity: Mapping[str, str]) -> None:
         if folder.exists() and not folder.is_dir():
-            raise ValueError(f"{folder} is a file, but a run needs a folder.")
+            raise Refusal(f"{folder} is a file, but a run needs a folder.")
         folder.mkdir(parents=True, exist_ok=True)
         self._lines = folder / "outcomes.jsonl"
         label = folder / "run.json"
@@ -50,13 +51,13 @@ def _check(label: Path, identity: Mapping[str, str]) -> None:
     try:
         found = dict(json.loads(label.read_bytes()))
     except (FileNotFoundError, ValueError, TypeError):
-        raise ValueError(f"{label} is missing or damaged, so the run cannot resume there.") from None
+        raise Refusal(f"{label} is missing or damaged, so the run cannot resume there.") from None
     changed = [name for name in {**identity, **found} if found.get(name) != identity.get(name)]
     if changed:
         shown = ["experiment"] if "experiment" in changed else changed
         differences = listing(
             f"{n} is {shorten(found.get(n))}, not {shorten(identity.get(n))}" for n in shown
         )
-        raise ValueError(
+        raise Refusal(
             f"{label.parent} holds a run with other settings ({differences}). Choose another folder."
         )

@@ -1,6 +1,17 @@
 """Settings records: declared fields, and their way to and from a URL or JSON."""
 
-from idk.settings.fields import architectures, choice, flag, integer, real, text, widths
+from idk.settings.fields import architectures, choice, flag, integer, real, selection, text, widths
 from idk.settings.record import Seeded, Settings
 
-__all__ = ["Seeded", "Settings", "architectures", "choice", "flag", "integer", "real", "text", "widths"]
+__all__ = [
+    "Seeded",
+    "Settings",
+    "architectures",
+    "choice",
+    "flag",
+    "integer",
+    "real",
+    "selection",
+    "text",
+    "widths",
+]

@@ -3,15 +3,26 @@
 import math
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from idk.refusal import Refusal
 from idk.text import listing, shorten
+
+Listing = Callable[[], Mapping[str, str]]
+"""Gives the keys and labels of a list that plug-ins can add to."""
+
+KEY = re.compile(r"[a-z][a-z0-9_-]{0,29}")
+"""The form of such a list's keys."""
+
+
+class Unlisted(Refusal):
+    """A key that is not in its list now, but that a plug-in could add."""
 
 
 @dataclass(frozen=True)
-class Kind(ABC):
+class FieldKind(ABC):
     """What a field may hold, with the label and help of its control."""
 
     label: str
@@ -36,15 +47,17 @@ class Kind(ABC):
         try:
             text = value if isinstance(value, str) else self.write(value)
             parsed = self._parse(text)
+        except Unlisted:
+            raise
         except (TypeError, ValueError):
             parsed = None
         if parsed is None:
-            raise ValueError(f"{self.label} must be {self.expects}, not “{shorten(text)}”.")
+            raise Refusal(f"{self.label} must be {self.expects}, not “{shorten(text)}”.")
         return parsed
 
 
 @dataclass(frozen=True)
-class Number(Kind):
+class Number(FieldKind):
     low: float
     high: float
     step: float
@@ -77,7 +90,7 @@ class Number(Kind):
 
 
 @dataclass(frozen=True)
-class Flag(Kind):
+class Flag(FieldKind):
     @property
     def expects(self) -> str:
         return "true or false"
@@ -90,19 +103,43 @@ class Flag(Kind):
 
 
 @dataclass(frozen=True)
-class Choice(Kind):
-    options: tuple[tuple[str, str], ...]
+class Choice(FieldKind):
+    listed: tuple[tuple[str, str], ...] | Listing
+
+    @property
+    def options(self) -> tuple[tuple[str, str], ...]:
+        """Each key with its label."""
+        return tuple(self.listed().items()) if callable(self.listed) else self.listed
 
     @property
     def expects(self) -> str:
         return listing(dict(self.options), "or")
 
-    def _parse(self, text: str) -> str | None:
-        return text if text in dict(self.options) else None
+    def _parse(self, text: str) -> Any:
+        if text in dict(self.options):
+            return text
+        if callable(self.listed) and KEY.fullmatch(text):
+            raise Unlisted(f"{self.label} must be {self.expects}. “{text}” may need a plug-in.")
+        return None
 
 
 @dataclass(frozen=True)
-class Text(Kind):
+class Selection(Choice):
+    @property
+    def expects(self) -> str:
+        return f"one or more of {listing(dict(self.options))}, between commas"
+
+    def _parse(self, text: str) -> Any:
+        keys = dict(self.options) if text == "all" else dict.fromkeys(text.replace(",", " ").split())
+        values = tuple(Choice._parse(self, key) for key in keys)
+        return values if values and None not in values else None
+
+    def write(self, value: Any) -> str:
+        return ",".join(value)
+
+
+@dataclass(frozen=True)
+class Text(FieldKind):
     longest: int
 
     @property
@@ -114,7 +151,7 @@ class Text(Kind):
 
 
 @dataclass(frozen=True)
-class Widths(Kind):
+class Widths(FieldKind):
     widest: int
     deepest: int
 
@@ -146,7 +183,7 @@ class Architectures(Widths):
         return ";".join(Widths.write(self, part) for part in value)
 
 
-def _declare(default: Any, kind: Kind) -> Any:
+def _declare(default: Any, kind: FieldKind) -> Any:
     return field(default=kind.read(default), metadata={"kind": kind})
 
 
@@ -169,9 +206,14 @@ def flag(default: bool, label: str, help: str) -> Any:
     return _declare(default, Flag(label, help))
 
 
-def choice(default: str, options: Mapping[str, str], label: str, help: str) -> Any:
+def choice(default: str, options: Mapping[str, str] | Listing, label: str, help: str) -> Any:
     """One key of `options`. Links hold the key, and controls show its value."""
-    return _declare(default, Choice(label, help, tuple(options.items())))
+    return _declare(default, Choice(label, help, options if callable(options) else tuple(options.items())))
+
+
+def selection(default: tuple[str, ...], options: Listing, label: str, help: str) -> Any:
+    """From one to all keys of `options`, in the order chosen. A link may say "all"."""
+    return _declare(default, Selection(label, help, options))
 
 
 def text(default: str, longest: int, label: str, help: str) -> Any:

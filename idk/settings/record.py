@@ -5,7 +5,8 @@ from dataclasses import dataclass, fields
 from functools import cache
 from typing import Any, Self, TypeVar
 
-from idk.settings.fields import Kind, integer
+from idk.refusal import Refusal
+from idk.settings.fields import FieldKind, integer
 
 S = TypeVar("S", bound="Settings")
 
@@ -24,7 +25,7 @@ class Settings:
 
     @classmethod
     @cache
-    def kinds(cls) -> dict[str, Kind]:
+    def kinds(cls) -> dict[str, FieldKind]:
         """Each field's declaration, by name."""
         return {field.name: field.metadata["kind"] for field in fields(cls)}
 
@@ -44,7 +45,7 @@ class Settings:
             if name in values:
                 try:
                     good[name] = kind.read(values[name])
-                except ValueError as error:
+                except Refusal as error:
                     notices.append(f"{error} The default, {kind.write(getattr(cls, name))}, is used.")
         return cls(**good), notices
 

@@ -10,6 +10,7 @@ from idk.arrays import Array
 from idk.datasets import BitData
 from idk.memo import memo
 from idk.randomness import stream
+from idk.refusal import Refusal
 from idk.settings import Seeded, choice, flag, integer, real, text
 from idk.studies.upload import Upload
 from idk.tables import BitEncoder, Table, TableError, duplicate_groups, stratified_sample
@@ -96,11 +97,11 @@ def load_rows(settings: BitSettings, upload: Upload | None = None) -> Rows:
     if s.source != "file":
         return _generated_rows(s)
     if upload is None:
-        raise ValueError(NO_FILE)
+        raise Refusal(NO_FILE)
     try:
         table = upload.table
     except TableError as error:
-        raise ValueError(f"{error} The page Your data can change how the file is read.") from None
+        raise Refusal(f"{error} The page Your data can change how the file is read.") from None
     rows = table_rows(table, s.rows, s.negations, s.seed)
     guess = f"The label, “{shorten(table.label_name)}”, is a guess. The page Your data can change it."
     return replace(rows, notes=rows.notes + (guess,) * table.label_guessed)
@@ -125,7 +126,7 @@ def _halves(settings: BitSettings, upload: Upload | None) -> Halves:
     rows = load_rows(settings, upload)
     train = rows.folds(2, settings.seed) == 0
     if min(len(set(rows.y[train])), len(set(rows.y[~train]))) < 2:
-        raise ValueError(
+        raise Refusal(
             f"The {len(rows.y)} rows of {rows.title} cannot give each half two classes. "
             "Use more rows, or a rule that is neither almost always true nor almost always false."
         )
@@ -152,9 +153,7 @@ def _generated_rows(s: BitSettings) -> Rows:
     data, title = _generate(s)
     data = data.with_noise(s.label_noise, s.seed)
     if len(set(data.y)) < 2:
-        raise ValueError(
-            f"The rule is {bool(data.y[0])!s} on all {len(data.y)} rows. Change it, or add rows."
-        )
+        raise Refusal(f"The rule is {bool(data.y[0])!s} on all {len(data.y)} rows. Change it, or add rows.")
     chosen = stratified_sample(data.y, s.rows, s.seed)
     notes = _sampling_note(len(chosen), len(data.y))
     return Rows(title, data.X[chosen], data.y[chosen], np.arange(len(chosen)), s.negations, notes)

@@ -6,6 +6,7 @@ import numpy as np
 
 from idk.arrays import Array
 from idk.kernels import RBF, ArcCosine, Conjunctive, HomogeneousPolynomial, ImproperDeep, Kernel
+from idk.refusal import Refusal
 
 FAMILIES = {
     "conjunctive": "Conjunctive degree",
@@ -56,7 +57,7 @@ def ladder(family: str, X: Array) -> Ladder:
             )
         case "arc-cosine":
             return Ladder("CS0", "layers of CS0", {str(d): ArcCosine(0, d) for d in range(1, 9)})
-    raise ValueError(f"There is no family {family!r}.")
+    raise Refusal(f"There is no family {family!r}.")
 
 
 def _conjunctive(X: Array) -> Ladder:

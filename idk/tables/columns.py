@@ -9,11 +9,11 @@ import pandas as pd
 from idk.arrays import Array
 from idk.tables.cells import Cells
 from idk.tables.errors import TableError, counted, on_lines, quoted, some
-from idk.tables.grid import Kind
+from idk.tables.grid import ColumnKind
 from idk.tables.spellings import number, show, truth
 from idk.text import shorten
 
-KINDS: tuple[Kind, ...] = ("boolean", "category", "number", "ignore")
+KINDS: tuple[ColumnKind, ...] = ("boolean", "category", "number", "ignore")
 """The kinds that a feature column can be given."""
 
 
@@ -23,12 +23,12 @@ class Column:
 
     name: str
     position: int
-    kind: Kind
+    kind: ColumnKind
     reading: str
     missing: int
 
 
-def infer_kind(cells: Cells, declared: Kind | None = None) -> Kind:
+def infer_kind(cells: Cells, declared: ColumnKind | None = None) -> ColumnKind:
     """Two values make a boolean. More make numbers if nearly all are numbers, and else categories."""
     if cells.bits is not None:
         return "boolean"
@@ -39,7 +39,7 @@ def infer_kind(cells: Cells, declared: Kind | None = None) -> Kind:
     return "number" if cells.numeric or (nearly_all and is_number.sum() > 5) else "category"
 
 
-def typed(cells: Cells, kind: Kind, lines: Array, notes: list[str]) -> tuple[Any, str]:
+def typed(cells: Cells, kind: ColumnKind, lines: Array, notes: list[str]) -> tuple[Any, str]:
     """The column's values for a DataFrame, and its reading."""
     if kind == "boolean":
         return _booleans(cells, lines)

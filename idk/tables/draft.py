@@ -18,7 +18,7 @@ from idk.tables.columns import (
     typed,
 )
 from idk.tables.errors import LabelError, TableError, counted, named, on_lines, quoted, some
-from idk.tables.grid import Grid, Kind
+from idk.tables.grid import ColumnKind, Grid
 from idk.tables.ids import id_reason
 from idk.tables.label import classes, find_label, guess_label, is_label_name
 from idk.tables.spellings import tidy
@@ -35,9 +35,9 @@ class Draft:
         self.cells = _cells(grid, notes)
         self.names = [column.name for column in self.cells]
         self.lines = np.array([row.line for row in grid.rows])
-        self.chosen: dict[int, Kind] = {}
+        self.chosen: dict[int, ColumnKind] = {}
         self.aside: dict[int, str] = {}
-        self.readings: dict[int, tuple[Kind, str]] = {}
+        self.readings: dict[int, tuple[ColumnKind, str]] = {}
 
     def set_kinds(self, kinds: Mapping[str, Any]) -> None:
         """Take the user's corrections, and set aside the columns that are of no use."""

@@ -11,6 +11,7 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from idk.arrays import Array
+from idk.refusal import Refusal
 from idk.tables.cells import Cells
 from idk.tables.columns import infer_kind
 from idk.tables.spellings import folded, show, truth
@@ -80,7 +81,7 @@ class BitEncoder(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         if not isinstance(X, pd.DataFrame):
             X = check_array(X, dtype=object if isinstance(X, list) else None, ensure_all_finite=False)
         elif 0 in X.shape:
-            raise ValueError(f"X needs at least one row and one column, but its shape is {X.shape}.")
+            raise Refusal(f"X needs at least one row and one column, but its shape is {X.shape}.")
         validate_data(self, X, reset=reset, skip_check_array=True)
         return [column for _, column in pd.DataFrame(X).items()]
 

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from idk.refusal import Refusal
 from idk.text import listing, shorten
 
 
-class TableError(ValueError):
+class TableError(Refusal):
     """The content cannot be read as a table. The message says where, and what to do.
 
     `columns` holds the column names if reading got far enough to know them.

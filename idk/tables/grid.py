@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-Kind = Literal["label", "boolean", "category", "number", "ignore"]
+ColumnKind = Literal["label", "boolean", "category", "number", "ignore"]
 
 
 class Row(NamedTuple):
@@ -21,7 +21,7 @@ class Grid:
     rows: list[Row]
     names: list[str] | None = None
     label: int | None = None
-    kinds: dict[int, Kind] = field(default_factory=dict)
+    kinds: dict[int, ColumnKind] = field(default_factory=dict)
     encoding: str | None = None
     sheets: tuple[str, ...] = ()
     sheet: str | None = None

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from idk.settings.fields import Architectures, Choice, Flag, Kind, Number, Widths
+from idk.settings.fields import Architectures, Choice, FieldKind, Flag, Number, Selection, Widths
 from idk.text import as_markdown
 from idk.ui.components import slider
 from idk.ui.visit import visit
@@ -15,7 +15,7 @@ MOST_STOPS = 500
 """A number with more values than this is typed, not dragged."""
 
 
-def control(name: str, kind: Kind, value: Any, live: bool = False, disabled: bool = False) -> None:
+def control(name: str, kind: FieldKind, value: Any, live: bool = False, disabled: bool = False) -> None:
     """Draw the control of one field."""
     state, key = visit(), f"{visit().page}-{name}"
     change = partial(state.change, name, kind)
@@ -27,6 +27,11 @@ def control(name: str, kind: Kind, value: Any, live: bool = False, disabled: boo
             st.number_input(kind.label, kind.low, kind.high, **common, **bound(key, value, change))
         case Flag():
             st.toggle(kind.label, **common, **bound(key, value, change))
+        case Selection():
+            labels = dict(kind.options)
+            st.multiselect(
+                kind.label, labels, None, labels.__getitem__, **common, **bound(key, list(value), change)
+            )
         case Choice():
             labels = dict(kind.options)
             common |= {"format_func": labels.__getitem__, "filter_mode": None}

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from idk.refusal import Refusal
 from idk.runs.jobs import Job
 from idk.studies.experiments import ExperimentsSettings, plan, summarise
 from idk.text import as_markdown, code
@@ -39,7 +40,7 @@ def start() -> None:
     try:
         if not (job and job.tag == settings and job.state in ("running", "finished")):
             queue().submit(state.id, plan(settings), settings)
-    except ValueError as error:
+    except Refusal as error:
         state.notices = [str(error)]
     else:
         state.change("results", settings.kinds()["results"], "own")
@@ -66,7 +67,7 @@ def show_results(p: Page) -> None:
 def _so_far(p: Page, job: Job) -> Shown | None:
     try:
         return Shown.of(p.exhibit, job.tag, summarise(job.tag, job.outcomes))
-    except ValueError as error:
+    except Refusal as error:
         if job.state == "finished":
             p.below.warning(as_markdown(str(error)))
         return None

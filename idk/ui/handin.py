@@ -8,6 +8,7 @@ import streamlit as st
 from idk.course.handin import MOST_BYTES, pack, unpack
 from idk.course.stored_figure import safe_figure
 from idk.course.work import Entry, Pin
+from idk.refusal import Refusal
 from idk.text import as_markdown, code, shorten
 from idk.ui import components, pins
 from idk.ui.controls import bound
@@ -74,12 +75,10 @@ def _open(pin: Pin) -> None:
     try:
         settings = pin.read_settings()
         if pin.data and pin.data.sha256 not in files:
-            raise ValueError(
-                f"This figure needs the file “{shorten(pin.data.name)}”. Upload it on Your data."
-            )
+            raise Refusal(f"This figure needs the file “{shorten(pin.data.name)}”. Upload it on Your data.")
         if pin.data:
             choose(pin.data.upload(files))
-    except ValueError as error:
+    except Refusal as error:
         st.warning(as_markdown(str(error)))
     else:
         st.switch_page(script_of(pin.page), query_params=settings.to_text())
@@ -95,7 +94,7 @@ def _restore(name: str, content: bytes) -> None:
     try:
         handin, fresh = unpack(content), not state.work.entries
         state.work.merge(handin.work)
-    except ValueError as error:
+    except Refusal as error:
         state.notices = [f"“{shorten(name)}” was not restored. {error}"]
         return
     state.notices = []

@@ -4,6 +4,7 @@ import streamlit as st
 from joblib import cpu_count
 
 from idk.progress import report
+from idk.refusal import Refusal
 from idk.runs import Outcomes, Plan
 from idk.runs.jobs import JobQueue
 from idk.ui.visit import visit
@@ -26,5 +27,5 @@ def run_in_queue(plan: Plan) -> Outcomes:
     while (job := queue().wait(name, timeout=0.1)) and job.state == "running":
         report(plan.title, job.done, job.total)
     if job is None or job.state != "finished":
-        raise ValueError(job.error if job and job.error else "The work was stopped. Try again.")
+        raise Refusal(job.error if job and job.error else "The work was stopped. Try again.")
     return job.outcomes

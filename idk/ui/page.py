@@ -10,6 +10,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from idk.course.exhibits import EXHIBITS
+from idk.refusal import Refusal
 from idk.settings import Settings
 from idk.settings.fields import Choice
 from idk.text import as_markdown
@@ -104,7 +105,7 @@ class Page:
         """Run the study and draw its result, which is returned; or say what to change, and return None."""
         try:
             shown = compute(self.exhibit, self.settings, self._status)
-        except ValueError as error:
+        except Refusal as error:
             self.refuse(str(error))
             return None
         self.present(shown, on_click)
@@ -141,7 +142,7 @@ class Page:
             before = self.visit.settings(self.exhibit.page)
             try:
                 after = on_click(before, x, y)
-            except ValueError as error:
+            except Refusal as error:
                 st.toast(as_markdown(str(error)))
                 return
             if all(getattr(before, name) == getattr(after, name) for name in self.link.lock):

@@ -8,6 +8,7 @@ import streamlit as st
 from idk.course.exhibits import EXHIBITS
 from idk.course.links import Position
 from idk.course.work import LONGEST_ANSWER, Entry, Pin
+from idk.refusal import Refusal
 from idk.ui.controls import bound
 from idk.ui.results import Shown
 from idk.ui.visit import visit
@@ -35,7 +36,7 @@ def pin(page: str, shown: Shown, position: Position | None, prediction: str = ""
     )
     try:
         work.pin(entry, Pin.of(exhibit, shown.settings, shown.result, state.upload), state.upload)
-    except ValueError as error:
+    except Refusal as error:
         st.toast(str(error))
     else:
         entry.prediction, entry.answer = prediction or entry.prediction, answer or entry.answer

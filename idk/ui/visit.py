@@ -10,8 +10,9 @@ import streamlit as st
 from idk.course.exhibits import EXHIBITS
 from idk.course.links import Link, Position
 from idk.course.work import Work
+from idk.refusal import Refusal
 from idk.settings import Settings
-from idk.settings.fields import Kind
+from idk.settings.fields import FieldKind
 from idk.studies.upload import Upload
 
 
@@ -19,7 +20,7 @@ from idk.studies.upload import Upload
 class Visit:
     id: str = field(default_factory=lambda: uuid4().hex)
     page: str = ""
-    values: dict[tuple[str, Kind], Any] = field(default_factory=dict)
+    values: dict[tuple[str, FieldKind], Any] = field(default_factory=dict)
     """Keyed by name and declaration, so that pages share just the fields that they inherit."""
     mistakes: dict[str, str] = field(default_factory=dict)
     """Why the text in a control was not taken, by the field's name."""
@@ -69,13 +70,13 @@ class Visit:
         self.values |= {key: getattr(settings, key[0]) for key in settings.kinds().items()}
         self.mistakes, self.notices = {}, []
 
-    def change(self, name: str, kind: Kind, value: Any) -> None:
+    def change(self, name: str, kind: FieldKind, value: Any) -> None:
         """Take a control's value, or remember why it is refused."""
         self.notices = []
         try:
             self.values[name, kind] = kind.read(value)
             self.mistakes.pop(name, None)
-        except ValueError as error:
+        except Refusal as error:
             self.mistakes[name] = str(error)
 
 

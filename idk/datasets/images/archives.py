@@ -10,6 +10,7 @@ import numpy as np
 
 from idk.arrays import Array
 from idk.datasets.images.sets import ImageSet
+from idk.refusal import Refusal
 from idk.text import listing
 
 LARGEST_MEMBER = 2**28
@@ -41,7 +42,7 @@ class Archive:
         else:
             found = {name: (path / name).read_bytes() for name in self.members if (path / name).is_file()}
         if missing := [name for name in self.members if name not in found]:
-            raise ValueError(
+            raise Refusal(
                 f"{path} lacks {listing(missing)}. Give the binary version of {self.title}, {self.file}; "
                 "pickled versions are never read."
             )
@@ -56,12 +57,12 @@ class Archive:
                     name = PurePosixPath(member.name).name
                     if name in self.members and member.isfile() and (file := archive.extractfile(member)):
                         if member.size > LARGEST_MEMBER:
-                            raise ValueError(f"{name} in {path} is larger than any file of {self.title}.")
+                            raise Refusal(f"{name} in {path} is larger than any file of {self.title}.")
                         found[name] = file.read()
                     if len(found) == len(self.members):
                         break
         except (tarfile.TarError, EOFError, zlib.error, BadGzipFile):
-            raise ValueError(f"{path} is not a whole tar archive.") from None
+            raise Refusal(f"{path} is not a whole tar archive.") from None
         return found
 
 
@@ -104,21 +105,19 @@ def read_stl10(path: Path) -> ImageSet:
         lines = [line.split() for line in files["fold_indices.txt"].splitlines() if line.strip()]
         folds = tuple(np.array([int(word) for word in line], dtype=np.int64) for line in lines)
     except (ValueError, OverflowError):
-        raise ValueError("fold_indices.txt must hold lines of image numbers.") from None
+        raise Refusal("fold_indices.txt must hold lines of image numbers.") from None
     if len(folds) != 10:
-        raise ValueError(f"fold_indices.txt must list ten folds, not {len(folds)}.")
+        raise Refusal(f"fold_indices.txt must list ten folds, not {len(folds)}.")
     return ImageSet(*split("train"), *split("test"), folds)
 
 
 def _records(files: dict[str, bytes], name: str, size: int) -> Array:
     if not files[name] or len(files[name]) % size:
-        raise ValueError(f"{name} is cut short: {len(files[name]):,} bytes are not records of {size:,}.")
+        raise Refusal(f"{name} is cut short: {len(files[name]):,} bytes are not records of {size:,}.")
     return np.frombuffer(files[name], np.uint8).reshape(-1, size)
 
 
 def _labels(values: Array, first: int) -> Array:
     if values.min() < first or values.max() > first + 9:
-        raise ValueError(
-            f"Labels must run from {first} to {first + 9}, not {values.min()} to {values.max()}."
-        )
+        raise Refusal(f"Labels must run from {first} to {first + 9}, not {values.min()} to {values.max()}.")
     return values.astype(np.int64) - first

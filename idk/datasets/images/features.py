@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 from idk.arrays import Array, whole
 from idk.progress import track
 from idk.randomness import stream
+from idk.refusal import Refusal
 
 BLOCK = 2**21
 """Patch-to-centroid distances held at once (8 MB), unless a single image has more."""
@@ -100,7 +101,7 @@ def standardise(features: Array, n_train: int) -> None:
     variance = sum(((block - mean) ** 2).sum(axis=0) for block in training) / n_train
     length2 = np.sum(variance / (variance + 0.01))
     if not length2 > 0:
-        raise ValueError("All the training images have the same features, so there is nothing to learn.")
+        raise Refusal("All the training images have the same features, so there is nothing to learn.")
     scale = np.sqrt((variance + 0.01) * length2)
     for start in range(0, len(features), step):
         features[start : start + step] = (features[start : start + step] - mean) / scale

@@ -10,6 +10,7 @@ import numpy as np
 from sklearn.datasets import load_digits
 
 from idk.arrays import Array
+from idk.refusal import Refusal
 from idk.text import listing
 
 ARRAYS = ("x_train", "y_train", "x_test", "y_test")
@@ -31,17 +32,17 @@ class ImageSet:
     def __post_init__(self) -> None:
         for part, x, y in ("train", self.x_train, self.y_train), ("test", self.x_test, self.y_test):
             if x.dtype != np.uint8 or x.ndim != 4 or x.shape[3] not in (1, 3) or not x.size:
-                raise ValueError(
+                raise Refusal(
                     f"x_{part} must hold uint8 images shaped (count, height, width, 1 or 3), "
                     f"not {x.dtype} shaped {x.shape}."
                 )
             if y.dtype.kind not in "iu" or y.shape != (len(x),):
-                raise ValueError(f"y_{part} must hold one whole number for each of {len(x):,} images.")
+                raise Refusal(f"y_{part} must hold one whole number for each of {len(x):,} images.")
         if self.x_train.shape[1:] != self.x_test.shape[1:]:
-            raise ValueError("The training and test images differ in size.")
+            raise Refusal("The training and test images differ in size.")
         for fold in self.folds:
             if not len(fold) or fold.min() < 0 or fold.max() >= len(self.y_train):
-                raise ValueError(f"A fold must list training images from 0 to {len(self.y_train) - 1:,}.")
+                raise Refusal(f"A fold must list training images from 0 to {len(self.y_train) - 1:,}.")
 
     def first(self, n_train: int, n_test: int) -> "ImageSet":
         """At most the first `n_train` training and `n_test` test images."""
@@ -70,9 +71,9 @@ def read_npz(path: Path) -> ImageSet:
         with path.open("rb") as raw, np.lib.npyio.NpzFile(raw, allow_pickle=False) as file:
             arrays = {name: np.asarray(file[name]) for name in ARRAYS if name in file}
     except (ValueError, BadZipFile, EOFError, ZlibError) as error:
-        raise ValueError(f"{path} is not an .npz file of plain arrays ({error}).") from None
+        raise Refusal(f"{path} is not an .npz file of plain arrays ({error}).") from None
     if missing := [name for name in ARRAYS if name not in arrays]:
-        raise ValueError(f"{path} lacks {listing(missing)}.")
+        raise Refusal(f"{path} lacks {listing(missing)}.")
     x_train, y_train, x_test, y_test = arrays.values()
     return ImageSet(_with_channels(x_train), y_train.ravel(), _with_channels(x_test), y_test.ravel())
 

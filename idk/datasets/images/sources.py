@@ -6,6 +6,7 @@ from pathlib import Path
 from idk.datasets.images.archives import CIFAR10, STL10, Archive, read_cifar10, read_stl10
 from idk.datasets.images.sets import ImageSet, digits, read_npz
 from idk.progress import report
+from idk.refusal import Refusal
 
 _OFFICIAL = {"cifar10": (CIFAR10, read_cifar10), "stl10": (STL10, read_stl10)}
 
@@ -17,15 +18,15 @@ def load_images(name: str, data: Path | str | None = None) -> ImageSet:
     an archive is downloaded once.
     """
     if name != "digits" and name not in _OFFICIAL:
-        raise ValueError(f"The images must be digits, cifar10 or stl10, not {name!r}.")
+        raise Refusal(f"The images must be digits, cifar10 or stl10, not {name!r}.")
     if name == "digits":
         if data is not None:
-            raise ValueError("The digits come with scikit-learn, so they take no data path.")
+            raise Refusal("The digits come with scikit-learn, so they take no data path.")
         return digits()
     archive, read = _OFFICIAL[name]
     path = download(archive) if data is None else Path(data)
     if not path.exists():
-        raise ValueError(f"{path} does not exist.")
+        raise Refusal(f"{path} does not exist.")
     return read_npz(path) if path.suffix.lower() == ".npz" else read(path)
 
 
@@ -50,9 +51,9 @@ def download(archive: Archive) -> Path:
             pooch.retrieve(archive.url, f"sha256:{archive.sha256}", archive.file, folder, None, fetch)
         )
     except ValueError:
-        raise ValueError(f"The download of {archive.url} has the wrong checksum, and was deleted.") from None
+        raise Refusal(f"The download of {archive.url} has the wrong checksum, and was deleted.") from None
     except OSError as error:
-        raise ValueError(
+        raise Refusal(
             f"{archive.url} could not be downloaded ({type(error).__name__}). "
             "Fetch it another way, and give its path with --data."
         ) from None

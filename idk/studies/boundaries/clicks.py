@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from idk.refusal import Refusal
 from idk.studies.boundaries.points import make_points
 from idk.studies.boundaries.settings import BoundariesSettings, PointSettings
 
@@ -25,7 +26,7 @@ def clicked(s: BoundariesSettings, x: float, y: float) -> BoundariesSettings:
         distances = np.hypot(*(train.X - spot).T)
         nearest = int(distances.argmin())
         if distances[nearest] > REACH:
-            raise ValueError(f"There is no point there to {s.click}. Click closer to one.")
+            raise Refusal(f"There is no point there to {s.click}. Click closer to one.")
         if nearest < len(train.kept):
             edit = f"{s.click[0]}{train.kept[nearest]}"
             edits = [e for e in edits if e != edit] if edit in edits else [*edits, edit]

@@ -20,7 +20,7 @@ Terms = tuple[tuple[float, Kernel], ...]
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class PanelFit:
     """An SVM: its decision values on the grid, which training points support it, and its test results."""
 
     field: Array
@@ -49,7 +49,7 @@ def tune(data: PointSettings, candidates: tuple[Kernel, ...], C: float, intercep
 
 
 @memo(megabytes=12)
-def fit(data: PointSettings, terms: Terms, C: float, intercept: bool) -> Fit:
+def fit(data: PointSettings, terms: Terms, C: float, intercept: bool) -> PanelFit:
     """The SVM on a weighted sum of kernels."""
     points = make_points(data)
     train, test = points.train, points.test
@@ -58,7 +58,7 @@ def fit(data: PointSettings, terms: Terms, C: float, intercept: bool) -> Fit:
     field = _total([on_grid(kernel, train, weight * svm.coefficients) for weight, kernel in terms])
     scores = _total([on_sample(kernel, train, weight * svm.coefficients, test) for weight, kernel in terms])
     correct = (scores + svm.intercept > 0) == (test.y > 0)
-    return Fit(field + svm.intercept, svm.coefficients != 0, correct, trace_ratio(K), svm.converged)
+    return PanelFit(field + svm.intercept, svm.coefficients != 0, correct, trace_ratio(K), svm.converged)
 
 
 @memo(megabytes=2)

@@ -10,6 +10,7 @@ from idk.arrays import Array
 from idk.datasets import Moons, Quadrants, Rings, World, flip_labels
 from idk.memo import memo
 from idk.randomness import stream
+from idk.refusal import Refusal
 from idk.studies.boundaries.settings import PointSettings
 from idk.studies.teacher import draw_teacher
 from idk.text import shorten
@@ -76,12 +77,12 @@ def make_points(s: PointSettings) -> Points:
     train = _edited(samples["train"], s.edits)
     orange, blue = (int(np.sum(train.y == sign)) for sign in (1, -1))
     if min(orange, blue) < FEWEST_IN_A_CLASS:
-        raise ValueError(
+        raise Refusal(
             f"Of the {s.n} training points, {orange} orange and {blue} blue are left, and each class "
             f"needs {FEWEST_IN_A_CLASS}. Lower the margin{', undo some edits' * bool(s.edits)} or raise n."
         )
     if min(len(samples[purpose].y) for purpose in DRAWN) < FEWEST_TO_SCORE:
-        raise ValueError(f"A margin of {s.margin:g} leaves too few points to test on. Lower the margin.")
+        raise Refusal(f"A margin of {s.margin:g} leaves too few points to test on. Lower the margin.")
     world = _world(s.data, s.seed, *_rule(s)[:2])
     return Points(world, train, samples["holdout"], samples["test"], ghosts["train"], len(samples["train"].y))
 
@@ -93,7 +94,7 @@ def parse_point(text: str) -> Array:
     except ValueError:
         point = np.empty(0)
     if point.shape != (2,) or not (np.abs(point) <= 1).all():
-        raise ValueError(f"“{shorten(text)}” is not a point. Give two numbers from -1 to 1, such as 0.5,0.2.")
+        raise Refusal(f"“{shorten(text)}” is not a point. Give two numbers from -1 to 1, such as 0.5,0.2.")
     return point
 
 
@@ -123,7 +124,7 @@ def _edited(sample: Sample, edits: str) -> Sample:
         elif re.fullmatch(r"r\d{1,6}", edit):
             stays[sample.kept == int(edit[1:])] = False
         else:
-            raise ValueError(f"“{shorten(edit)}” is not an edit. Correct or clear the edited points.")
+            raise Refusal(f"“{shorten(edit)}” is not an edit. Correct or clear the edited points.")
     return Sample(
         sample.pool, sample.kept[stays], np.vstack([sample.X[stays], *added]), np.append(y[stays], labels)
     )

@@ -11,7 +11,7 @@ from idk.kernels.grids import paper_grids
 from idk.mkl.mix import Mix, shares, sparsity
 from idk.progress import track
 from idk.studies.boundaries.fields import AXIS, GRID, similarity
-from idk.studies.boundaries.fits import Fit, fit, mix, tune
+from idk.studies.boundaries.fits import PanelFit, fit, mix, tune
 from idk.studies.boundaries.points import Points, make_points, parse_point
 from idk.studies.boundaries.settings import BoundariesSettings, PointSettings
 from idk.studies.methods import METHODS, RIDGE_REMEDY
@@ -27,7 +27,7 @@ class Boundaries:
     settings: BoundariesSettings
     points: Points
     kernels: dict[str, Kernel]
-    fits: dict[str, Fit]
+    fits: dict[str, PanelFit]
     mix: Mix
     probe: Array | None
     similarities: dict[str, Array]

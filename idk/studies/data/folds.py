@@ -11,6 +11,7 @@ from idk.estimator import one_against_rest
 from idk.kernels import RBF, ArcCosine, Conjunctive, HomogeneousPolynomial, ImproperDeep, Kernel
 from idk.kernels.grids import IDK_WIDTHS
 from idk.randomness import stream
+from idk.refusal import Refusal
 from idk.runs import Outcome, Plan
 from idk.studies.bits import Rows, deal_folds
 from idk.studies.data.settings import COMPARED, KERNELS, FoldSettings
@@ -24,14 +25,14 @@ C_GRID = (1.0, 10.0, 100.0)
 INNER_FOLDS = 3
 FEWEST_DISTINCT_ROWS = 4
 
-Fit = Callable[[Array, Array, Array, tuple[float, ...]], tuple[Array, bool]]
+Fitter = Callable[[Array, Array, Array, tuple[float, ...]], tuple[Array, bool]]
 """From training rows, their ±1 labels, test rows and values of C, to each C's decisions and convergence."""
 
 
 def plan(s: FoldSettings, rows: Rows) -> Plan:
     """A task for each method in each fold that has test rows."""
     if (distinct := len(set(rows.groups))) < FEWEST_DISTINCT_ROWS:
-        raise ValueError(
+        raise Refusal(
             f"{rows.title} has {distinct} different rows, and equal rows stay in one fold. "
             f"A comparison needs {FEWEST_DISTINCT_ROWS}: add rows or columns."
         )
@@ -49,7 +50,7 @@ def plan(s: FoldSettings, rows: Rows) -> Plan:
 
 def _task(method: str, bits: Array, codes: Array, train: Array, test: Array, inner: Array) -> Outcome:
     X, classes = bits.astype(float), np.arange(codes.max() + 1)
-    best: tuple[tuple[int, float], str, float, Fit] | None = None
+    best: tuple[tuple[int, float], str, float, Fitter] | None = None
     for label, fit in _candidates(method, X, train):
         scores = np.zeros((len(C_GRID), len(train), len(classes)))
         for held in (inner == part for part in np.unique(inner)):
@@ -79,7 +80,9 @@ def _loss(scores: Array, codes: Array) -> tuple[int, float]:
     return int(errors), round(float(np.maximum(1 - scores[np.arange(len(codes)), codes], 0).sum()), 4)
 
 
-def _scores(fit: Fit, codes: Array, train: Array, test: Array, grid: tuple[float, ...]) -> tuple[Array, bool]:
+def _scores(
+    fit: Fitter, codes: Array, train: Array, test: Array, grid: tuple[float, ...]
+) -> tuple[Array, bool]:
     """For each C, a column for each class. A problem whose training rows all agree gives that answer."""
     decisions, converged = [], True
     for signs in (side[train] for side in one_against_rest(codes)):
@@ -92,7 +95,7 @@ def _scores(fit: Fit, codes: Array, train: Array, test: Array, grid: tuple[float
     return np.array([by_class(values) for values in np.swapaxes(decisions, 0, 1)]), bool(converged)
 
 
-def _candidates(method: str, X: Array, train: Array) -> Iterator[tuple[str, Fit]]:
+def _candidates(method: str, X: Array, train: Array) -> Iterator[tuple[str, Fitter]]:
     """A kernel's value depends only on its two rows, so one matrix on all rows serves every split."""
     if method in KERNELS:
         for label, kernel in _grid(method, X[train]).items():

@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 
 from idk import runs
+from idk.refusal import Refusal
 from idk.runs import Outcomes, Plan
 from idk.studies.bits import NO_FILE, table_rows
 from idk.studies.data.comparison import Comparison
@@ -32,7 +33,7 @@ def chosen_file(settings: FoldSettings, upload: Upload | None) -> Upload:
     if settings.source != "file":
         return _sample(settings.source)
     if upload is None:
-        raise ValueError(NO_FILE)
+        raise Refusal(NO_FILE)
     return upload
 
 

@@ -12,6 +12,7 @@ import pandas as pd
 from idk.arrays import Array
 from idk.kernels import HybridNetworks, ImproperDeep, RandomNetworks
 from idk.network import Activation
+from idk.refusal import Refusal
 from idk.runs import Outcome, Outcomes, Plan
 from idk.settings import integer, real
 from idk.studies.experiments.report import Report, identity
@@ -100,7 +101,7 @@ def summarise(settings: FeaturesSettings, outcomes: Outcomes) -> FeaturesResult:
     """The result from one or more finished tasks."""
     kept = [outcome for outcome in outcomes.values() if outcome["fits"]]
     if not kept:
-        raise ValueError(f"No teacher left enough points with a margin of {settings.margin:g}; lower it.")
+        raise Refusal(f"No teacher left enough points with a margin of {settings.margin:g}; lower it.")
     fits = pd.DataFrame([fit for outcome in kept for fit in outcome["fits"]])
     closed = fits[fits.estimator == CLOSED].accuracy.to_numpy()
     shared = {"baseline": np.mean([outcome["baseline"] for outcome in kept]), "repeats": len(kept)}

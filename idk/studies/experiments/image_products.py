@@ -14,6 +14,7 @@ from idk.kernels.angles import AngleTable
 from idk.kernels.base import inverse_root
 from idk.memo import memo
 from idk.progress import track
+from idk.refusal import Refusal
 
 BLOCK = 2**18
 """Kernel values worked on at once."""
@@ -59,7 +60,7 @@ class Products:
     @classmethod
     def read(cls, file: Path) -> "Products":
         if not file.is_file():
-            raise ValueError(f"{file} is not there. Workers on other machines must share the --out folder.")
+            raise Refusal(f"{file} is not there. Workers on other machines must share the --out folder.")
         return cls(np.asarray(np.load(file, mmap_mode="r")))
 
     @property

@@ -7,6 +7,7 @@ import numpy as np
 
 from idk.arrays import Array
 from idk.kernels import Kernel
+from idk.refusal import Refusal
 from idk.studies.experiments.image_products import BLOCK, Products
 from idk.svm import solve_svm
 
@@ -21,7 +22,7 @@ def classify(
     labels = products.labels[train]
     classes = np.unique(labels)
     if len(classes) < 2:
-        raise ValueError("The training images must include at least two classes.")
+        raise Refusal("The training images must include at least two classes.")
     pairs = np.array(list(combinations(range(len(classes)), 2)))
     coefficients = np.zeros((len(train), len(Cs), len(pairs)))
     intercepts = np.zeros((len(Cs), len(pairs)))

@@ -17,6 +17,7 @@ from idk.datasets.images import ImageSet, digits
 from idk.kernels import RBF, ArcCosine, ImproperDeep, Kernel
 from idk.memo import memo
 from idk.randomness import stream
+from idk.refusal import Refusal
 from idk.runs import Outcome, Outcomes, Plan
 from idk.settings import Seeded, choice, integer
 from idk.studies.experiments.image_products import Products
@@ -125,10 +126,10 @@ def plan(settings: ImageSettings, images: ImageSet | None = None, folder: Path |
     that `prepare` leaves in `folder`.
     """
     if (images is None and settings.dataset != "digits") or (images is None) != (folder is None):
-        raise ValueError("Images other than the digits must be given, with a folder for their products.")
+        raise Refusal("Images other than the digits must be given, with a folder for their products.")
     folds = images.first(settings.train, settings.test).folds if images else ()
     if folds and settings.repeats > len(folds):
-        raise ValueError(f"These images have {len(folds)} folds, so they allow at most as many repetitions.")
+        raise Refusal(f"These images have {len(folds)} folds, so they allow at most as many repetitions.")
     # Families take turns, so that a partial result has them all.
     turns = zip_longest(*([(family, name) for name in grid] for family, grid in GRIDS.items()))
     candidates = [candidate for turn in turns for candidate in turn if candidate]

@@ -9,6 +9,7 @@ import pandas as pd
 
 from idk.kernels import Kernel
 from idk.kernels.grids import paper_grids
+from idk.refusal import Refusal
 from idk.runs import Outcome, Outcomes, Plan
 from idk.settings.fields import Text
 from idk.studies.experiments.report import Report, identity
@@ -112,7 +113,7 @@ def summarise(settings: MarginSettings, outcomes: Outcomes) -> MarginResult:
     """The result from one or more finished tasks."""
     trials = [trial for outcome in outcomes.values() for trial in outcome["trials"]]
     if not trials:
-        raise ValueError(f"No teacher left enough points with a margin of {settings.gaps[0]:g}; lower it.")
+        raise Refusal(f"No teacher left enough points with a margin of {settings.gaps[0]:g}; lower it.")
     rows, remarks = [], []
     for margin in settings.gaps:
         chosen = [trial for trial in trials if trial["margin"] == margin]

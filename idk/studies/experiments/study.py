@@ -7,6 +7,7 @@ from importlib.resources import files
 from typing import Any
 
 from idk import runs
+from idk.refusal import Refusal
 from idk.runs import Outcomes, Plan
 from idk.settings import choice, integer
 from idk.studies.experiments import features, images, margin, mkl_table
@@ -70,7 +71,7 @@ def plan(s: ExperimentsSettings) -> Plan:
             return mkl_table.plan(s.part(mkl_table.MklTableSettings), mkl_table.offline_tables())
         case "digits":
             return images.plan(_digits(s))
-    raise ValueError(NO_CIFAR)
+    raise Refusal(NO_CIFAR)
 
 
 def summarise(s: ExperimentsSettings, outcomes: Outcomes) -> Report[Any]:

@@ -58,7 +58,7 @@ class Problem:
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class TeacherFit:
     """An SVM without an intercept, as in the paper. `loss` ranks by holdout errors, then by hinge loss."""
 
     coefficients: Array
@@ -101,7 +101,7 @@ def draw_problems(
     }
 
 
-def tune(problem: Problem, K: Array, K_holdout: Array) -> Fit:
+def tune(problem: Problem, K: Array, K_holdout: Array) -> TeacherFit:
     """The best SVM over `C_GRID`, from a kernel's training matrix and its holdout rows."""
     scale = K.diagonal().mean() or 1.0
     fits, solution = [], None
@@ -110,7 +110,7 @@ def tune(problem: Problem, K: Array, K_holdout: Array) -> Fit:
         scores = K_holdout @ solution.coefficients
         hinge = float(np.maximum(0, 1 - problem.y_holdout * scores).mean())
         fits.append(
-            Fit(solution.coefficients, (_errors(scores, problem.y_holdout), hinge), solution.converged)
+            TeacherFit(solution.coefficients, (_errors(scores, problem.y_holdout), hinge), solution.converged)
         )
         if np.abs(solution.coefficients).max() < 0.999 * C / scale:
             break  # No coefficient is at its bound, so a larger C gives the same classifier.

@@ -13,6 +13,7 @@ from idk.memo import memo
 from idk.mkl import MKL
 from idk.mkl.matrices import stacked
 from idk.randomness import stream
+from idk.refusal import Refusal
 from idk.settings import choice, integer, real
 from idk.studies.bits import BitSettings, Halves, load_halves
 from idk.studies.upload import Upload
@@ -65,9 +66,7 @@ def load_inputs(s: InputSettings, upload: Upload | None = None) -> Halves:
     X = stream(s.seed, "Gaussian points").normal(size=(s.rows, s.dimensions))
     y = flip_labels(_teacher(s.seed, s.dimensions).labels(X), s.label_noise, stream(s.seed, "label noise"))
     if min(len(set(y[::2])), len(set(y[1::2]))) < 2:
-        raise ValueError(
-            f"Half of these {s.rows} points hold only one class. Use more rows, or another seed."
-        )
+        raise Refusal(f"Half of these {s.rows} points hold only one class. Use more rows, or another seed.")
     return Halves(f"Gaussian points in {s.dimensions} dimensions", X[::2], y[::2], X[1::2], y[1::2], ())
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from idk.arrays import Array
+from idk.refusal import Refusal
 from idk.settings import choice, flag, integer, real
 from idk.studies.expressiveness.inputs import InputSettings
 from idk.studies.families import FAMILIES, IDENTITY, Ladder, ladder
@@ -50,5 +51,5 @@ def rungs_of(family: str, normalised: bool, X: Array) -> Ladder:
         return replace(found, kernels=short)
     kernels = {name: kernel for name, kernel in found.kernels.items() if name != IDENTITY}
     if not kernels:
-        raise ValueError("These rows hold no ones, so no conjunction is true. Switch negated columns on.")
+        raise Refusal("These rows hold no ones, so no conjunction is true. Switch negated columns on.")
     return replace(found, kernels=kernels, notes=())

@@ -134,7 +134,7 @@ class Steps(_View):
         )
 
 
-class Sparsity(_View):
+class SlidesWeights(_View):
     """The mean weights on the slides' data sets, from the stored table, and those on this page's data."""
 
     HERE = "this data"
@@ -168,15 +168,15 @@ class Sparsity(_View):
         return pd.DataFrame(rows, columns=["dataset", "method", "weights above 1%", *WEIGHTS])
 
 
-def run(settings: MklSettings, upload: Upload | None = None) -> Weights | Steps | Sparsity:
+def run(settings: MklSettings, upload: Upload | None = None) -> Weights | Steps | SlidesWeights:
     """The view that the settings name."""
     mixing = settings.part(MixSettings)
     if settings.view == "sparsity":
         mixing = replace(mixing, family="conjunctive")
     mixes = learn_all(mixing, upload if settings.source == "file" else None)
-    views: dict[str, type[Weights | Steps | Sparsity]] = {
+    views: dict[str, type[Weights | Steps | SlidesWeights]] = {
         "weights": Weights,
         "steps": Steps,
-        "sparsity": Sparsity,
+        "sparsity": SlidesWeights,
     }
     return views[settings.view](settings, mixes)

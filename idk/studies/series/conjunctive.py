@@ -9,6 +9,7 @@ from idk.arrays import Array
 from idk.kernels import Conjunctive, Kernel
 from idk.kernels.decompositions import g, magnification
 from idk.memo import memo
+from idk.refusal import Refusal
 from idk.studies.bits import load_rows
 from idk.studies.series.expansion import Expansion, expand, percent, width_note
 from idk.studies.series.settings import SeriesSettings
@@ -109,7 +110,7 @@ def rewrite(s: SeriesSettings, upload: Upload | None = None) -> Rewritten:
         X, added = replace(rows, negations=True).encode(everything), True
     m, kernel, expansion = int(X[0].sum()), s.build(s.kernel), expand(s, s.kernel)
     if not m:
-        raise ValueError(f"No column of {rows.title} varies in these rows. Use more rows.")
+        raise Refusal(f"No column of {rows.title} varies in these rows. Use more rows.")
     weights, some = stable_weights(kernel, m, min(MOST_BITS, m)), X[:CHECKED_ROWS]
     rebuilt = sum(weight * Conjunctive(d).normalized()(some) for d, weight in enumerate(weights))
     error = float(np.abs(kernel(some / m**0.5) - rebuilt).max() / expansion.total)

@@ -32,7 +32,7 @@ NEAR_IDENTITY = 0.9
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class SeriesFit:
     """The shares of degrees 1 … order, as learned on the training half and, `again`, on the other."""
 
     weights: Array
@@ -49,7 +49,7 @@ class Learned:
     title: str
     expansions: list[Expansion]
     scores: list[Score]
-    fit: Fit
+    fit: SeriesFit
     baseline: float
     notes: tuple[str, ...]
 
@@ -112,7 +112,7 @@ def _unit_halves(s: InputSettings, upload: Upload | None = None) -> Halves:
     return replace(data, X=directions(data.X)[0], X_test=directions(data.X_test)[0])
 
 
-def _fit(data: Halves, method: str, order: int, C: float) -> Fit:
+def _fit(data: Halves, method: str, order: int, C: float) -> SeriesFit:
     kernels = [HomogeneousPolynomial(degree).normalized() for degree in range(1, order + 1)]
     model, other = (make_method(method, C, hard=False) for _ in range(2))
     score = fit_and_score(model, kernels, Matrices(lambda r: kernels[r](data.X), order), data)
@@ -128,11 +128,11 @@ def _fit(data: Halves, method: str, order: int, C: float) -> Fit:
         notes.append(f"The classes overlap, so {RIDGE_REMEDY}.")
     if not (model.converged_ and other.converged_):
         notes.append(f"{METHODS[method]} stopped before converging. Lower C or the highest degree.")
-    return Fit(_mean_shares(model), _mean_shares(other), score, tuple(notes))
+    return SeriesFit(_mean_shares(model), _mean_shares(other), score, tuple(notes))
 
 
 @memo(megabytes=1)
-def _fit_generated(s: InputSettings, method: str, order: int) -> Fit:
+def _fit_generated(s: InputSettings, method: str, order: int) -> SeriesFit:
     return _fit(_unit_halves(s), method, order, s.C)
 
 

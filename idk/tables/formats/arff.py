@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from idk.tables.errors import TableError, counted, named, quoted
-from idk.tables.grid import Grid, Kind, Row
+from idk.tables.grid import ColumnKind, Grid, Row
 from idk.tables.limits import check_rows, check_shape
 
 _QUOTED = r"'(?:[^'\\]|\\.)*+'|\"(?:[^\"\\]|\\.)*+\""
@@ -17,7 +17,7 @@ _WEIGHT = re.compile(r",\s*\{\s*[\d.]+\s*\}$")
 @dataclass
 class _Header:
     names: list[str] = field(default_factory=list)
-    kinds: dict[int, Kind] = field(default_factory=dict)
+    kinds: dict[int, ColumnKind] = field(default_factory=dict)
     omitted: list[str] = field(default_factory=list)
     """What a sparse row means by leaving a column out: 0, or its first category."""
     inputs: list[str] = field(default_factory=list)

@@ -3,10 +3,10 @@
 import re
 
 from idk.tables.errors import TableError
-from idk.tables.grid import Grid, Kind, Row, used_length
+from idk.tables.grid import ColumnKind, Grid, Row, used_length
 from idk.tables.limits import check_shape
 
-_TYPES: dict[str, Kind] = {
+_TYPES: dict[str, ColumnKind] = {
     **dict.fromkeys(("d", "discrete"), "category"),
     **dict.fromkeys(("c", "continuous"), "number"),
     **dict.fromkeys(("s", "string", "text", "t", "time"), "ignore"),
