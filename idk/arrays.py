@@ -14,7 +14,7 @@ from idk.refusal import Refusal
 Array = NDArray[Any]
 
 LARGEST_TESTED = 1000
-"""Precomputed matrices up to this size are tested for definiteness before they are used."""
+"""Matrices up to this size are tested whole for definiteness; of a larger one, a sample of the rows is."""
 
 INDEFINITE = "is not positive semi-definite, so it is not a kernel matrix"
 
@@ -43,8 +43,8 @@ def as_square(K: ArrayLike, name: str = "The kernel matrix") -> Array:
     return K
 
 
-def as_gram(K: ArrayLike, name: str = "The kernel matrix") -> Array:
-    """`K` as a square, symmetric and (up to `LARGEST_TESTED` rows) positive semi-definite matrix."""
+def as_gram(K: ArrayLike, name: str = "The kernel matrix", sample: int = 200) -> Array:
+    """`K` as a symmetric, positive semi-definite matrix. Past `LARGEST_TESTED` rows, `sample` are tested."""
     K = as_square(K, name)
     n = len(K)
     # Wide enough for a matrix that was computed in single precision.
@@ -55,9 +55,15 @@ def as_gram(K: ArrayLike, name: str = "The kernel matrix") -> Array:
     if K.diagonal().min() < -slack:
         raise Refusal(f"{name} {INDEFINITE}.")
     # Single precision is twice as fast, and its rounding is below the slack. Only double precision refuses.
-    if n <= LARGEST_TESTED and not any(_factors(K, slack, dtype) for dtype in (np.float32, np.float64)):
+    part = K if n <= LARGEST_TESTED else K[np.ix_(*[some_rows(n, sample)] * 2)]
+    if not any(_factors(part, slack, dtype) for dtype in (np.float32, np.float64)):
         raise Refusal(f"{name} {INDEFINITE}.")
     return K
+
+
+def some_rows(n: int, most: int) -> Array:
+    """All of `n` positions, or `most` of them at random but always the same."""
+    return np.sort(np.random.default_rng(0).permutation(n)[:most])
 
 
 def _factors(K: Array, shift: float, dtype: type) -> bool:

@@ -1,7 +1,6 @@
 """What the classifiers share: labels, kernel matrices and predictions, in scikit-learn's manner."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -11,11 +10,10 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
-from idk.arrays import Array, as_gram, as_rows
-from idk.kernels import RBF, Kernel, RandomNetworks
+from idk.arrays import LARGEST_TESTED, Array, as_gram, as_rows, some_rows
+from idk.kernels import RBF, as_kernel
+from idk.kernels.base import KernelFunction
 from idk.refusal import Refusal
-
-KernelFunction = Callable[[Any, Any], Array]
 
 
 def is_precomputed(kernel: object) -> bool:
@@ -29,23 +27,27 @@ def scaled_gamma(X: Array) -> float:
 
 
 def training_matrix(kernel: KernelFunction, X: Array) -> Array:
-    """The kernel's matrix on `X`. Only a function from elsewhere is tested for definiteness."""
+    """The kernel's matrix on `X`. Each part that lacks the trait `definite` is tested."""
+    kernel = as_kernel(kernel)
     name = f"The matrix of {kernel!r}"
-    K = as_rows(kernel(X, X), name) if isinstance(kernel, Kernel) else as_gram(kernel(X, X), name)
-    if len(K) != len(X):
-        raise Refusal(f"{name} has {len(K)} rows for {len(X)} samples.")
-    return K
+    if not kernel.traits.definite and not kernel.parts:
+        return as_gram(kernel(X), name, sample=LARGEST_TESTED)
+    for part in kernel.parts:
+        if not part.traits.definite:
+            training_matrix(part, np.asarray(X)[some_rows(len(X), LARGEST_TESTED)])
+    return as_rows(kernel(X), name)
 
 
 def expand(kernel: KernelFunction, X: Array, support: Array, coefficients: Array) -> Array:
     """kernel(X, support) @ coefficients, in blocks of rows that stay in the processor's cache."""
     if not len(support):
         return np.zeros((len(X), *coefficients.shape[1:]))
-    if isinstance(kernel, RandomNetworks):
-        return kernel.features(X) @ (kernel.features(support).T @ coefficients)
+    k: Any = as_kernel(kernel)
+    if k.traits.features:
+        return k.features(X) @ (k.features(support).T @ coefficients)
     # Each block pays again for preparing the support rows, so wide rows need tall blocks.
     rows = max(2**17 // len(support), min(8 * X.shape[1], 1024))
-    return np.concatenate([kernel(X[i : i + rows], support) @ coefficients for i in range(0, len(X), rows)])
+    return np.concatenate([k(X[i : i + rows], support) @ coefficients for i in range(0, len(X), rows)])
 
 
 def one_against_rest(codes: Array) -> list[Array]:

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.linalg.lapack import dpstrf
 
 from idk.arrays import Array, as_gram, as_rows, as_square
+from idk.estimator import training_matrix
 from idk.geometry import closest_hulls, overlap
 from idk.kernels import Kernel
 from idk.refusal import Refusal
@@ -100,7 +101,8 @@ def refute_more_general(
     [[1.0, 0.0], [0.0, 2.0]]
     """
     for X in datasets:
-        ratios = [trace_ratio(center(k(X)) if centered else k(X)) for k in (general, specific)]
+        matrices = (training_matrix(kernel, as_rows(X)) for kernel in (general, specific))
+        ratios = [trace_ratio(center(K) if centered else K) for K in matrices]
         if ratios[0] > ratios[1] * (1 + 1e-9):
             return CounterExample(as_rows(X), *ratios)
     return None

@@ -1,18 +1,20 @@
 """Kernels: frozen, hashable, and callable as `k(X)` or `k(X, Z)`."""
 
 from idk.kernels.arc_cosine import ArcCosine
-from idk.kernels.base import Kernel, Normalized, Scaled, Sum
+from idk.kernels.base import Custom, Kernel, Normalized, Product, Scaled, Sum, as_kernel
 from idk.kernels.boolean import Conjunctive, Disjunctive
 from idk.kernels.improper_deep import ImproperDeep
 from idk.kernels.polynomial import HomogeneousPolynomial, Polynomial
 from idk.kernels.radial import RBF, Cauchy, RationalQuadratic
 from idk.kernels.sampled import HybridNetworks, RandomNetworks
+from idk.kernels.traits import Traits
 
 __all__ = [
     "RBF",
     "ArcCosine",
     "Cauchy",
     "Conjunctive",
+    "Custom",
     "Disjunctive",
     "HomogeneousPolynomial",
     "HybridNetworks",
@@ -20,8 +22,11 @@ __all__ = [
     "Kernel",
     "Normalized",
     "Polynomial",
+    "Product",
     "RandomNetworks",
     "RationalQuadratic",
     "Scaled",
     "Sum",
+    "Traits",
+    "as_kernel",
 ]

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from idk.arrays import Array, whole, within
+from idk.arrays import Array, as_rows, whole, within
 from idk.kernels import power_series as series
 from idk.kernels.angles import angles, directions
 from idk.kernels.base import Kernel
+from idk.kernels.traits import Traits
 from idk.network import with_bias
 
 
@@ -33,7 +35,7 @@ class ArcCosine(Kernel):
             bias=within("bias", self.bias, 0),
         )
 
-    def _gram(self, X: Array, Z: Array) -> Array:
+    def gram(self, X: Array, Z: Array) -> Array:
         U, u_lengths = directions(with_bias(X, self.bias))
         V, v_lengths = directions(with_bias(Z, self.bias))
         K = _relu_layers(U @ V.T, self.layers) if self.order else _threshold_layers(angles(U, V), self.layers)
@@ -41,8 +43,12 @@ class ArcCosine(Kernel):
         K *= self._scale(v_lengths)
         return K
 
-    def _diag(self, X: Array) -> Array:
-        return self._scale(directions(with_bias(X, self.bias))[1]) ** 2
+    def diag(self, X: ArrayLike) -> Array:
+        return self._scale(directions(with_bias(as_rows(X), self.bias))[1]) ** 2
+
+    @property
+    def traits(self) -> Traits:
+        return Traits(homogeneous=None if self.bias else self.order, definite=True)
 
     def _scale(self, lengths: Array) -> Array:
         return lengths if self.order else np.sign(lengths)

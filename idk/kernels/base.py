@@ -1,7 +1,10 @@
-"""What every kernel offers, and the normalised, scaled and summed forms."""
+"""What every kernel offers, and the kernels that are made of others."""
 
+import math
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import reduce
 from numbers import Real
 from typing import Any
 
@@ -9,27 +12,66 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from idk.arrays import Array, as_rows, whole, within
-from idk.compiled import Matrix, VectorIn, compiled
+from idk.kernels import power_series, subclassing
+from idk.kernels.traits import Traits
 from idk.refusal import Refusal
 
+KernelFunction = Callable[[Any, Any], Array]
 
-@dataclass(frozen=True)
+
 class Kernel(ABC):
-    """A positive semi-definite kernel. A subclass declares its fields, `_gram` and `_diag`."""
+    """A positive semi-definite kernel. A subclass writes `gram`, and may declare `traits`.
+
+    Kernels are values: two are equal if their classes and attributes are. Do not change one once it is made.
+
+    >>> class Overlap(Kernel):
+    ...     def gram(self, X, Z):
+    ...         return np.minimum(X[:, None], Z[None]).sum(axis=2)
+    >>> Overlap()([[1, 2], [3, 0]]).tolist(), Overlap().diag([[1, 2]]).tolist()
+    ([[3.0, 1.0], [1.0, 3.0]], [3.0])
+    """
 
     __array_ufunc__ = None  # so that a NumPy number times a kernel is a kernel
 
+    @abstractmethod
+    def gram(self, X: Array, Z: Array) -> Array:
+        """k(x, z) for each row x of `X` and z of `Z`: finite float matrices, which it must not change."""
+
+    @property
+    def traits(self) -> Traits:
+        """The shortcuts that the formula allows. A subclass with a new formula inherits none."""
+        return Traits()
+
+    @property
+    def parts(self) -> tuple["Kernel", ...]:
+        """The kernels that this one is made of, in a way that keeps them positive semi-definite."""
+        return ()
+
     def __call__(self, X: ArrayLike, Z: ArrayLike | None = None) -> Array:
-        """The matrix of k(x, z). `k(X)` and `k(X, X)`, with the same object twice, are training matrices."""
+        """The matrix of k(x, z), or one number for two single rows.
+
+        `k(X)` and `k(X, X)`, with the same object twice, are training matrices: `gram` sees `Z is X`.
+        """
+        if Z is not None and _is_row(X) and _is_row(Z):
+            row = np.reshape(X, (1, -1))
+            return self(row, row if Z is X else np.reshape(Z, (1, -1)))[0, 0]
         rows = as_rows(X)
         columns = rows if Z is None or Z is X else as_rows(Z, "Z").view()
         if rows.shape[1] != columns.shape[1]:
             raise Refusal(f"X has {rows.shape[1]} columns, but Z has {columns.shape[1]}.")
-        return self._gram(rows, columns)
+        K = np.asarray(self.gram(rows, columns), dtype=float)
+        if K.shape != (len(rows), len(columns)):
+            raise Refusal(
+                f"{self!r} must give a {len(rows)}×{len(columns)} matrix, with an entry for each row of X "
+                f"and each row of Z, but gave the shape {K.shape}."
+            )
+        return K
 
     def diag(self, X: ArrayLike) -> Array:
         """k(x, x) for each row, without the rest of the matrix."""
-        return self._diag(as_rows(X))
+        rows = as_rows(X)
+        blocks = (self(rows[i : i + 64]).diagonal() for i in range(0, len(rows), 64))
+        return np.concatenate([np.empty(0), *blocks])
 
     def normalized(self) -> "Kernel":
         """k(x, z) / √(k(x, x) k(z, z))."""
@@ -46,26 +88,38 @@ class Kernel(ABC):
             raise Refusal("The dot product of two unit vectors lies between -1 and 1.")
         return self([[1.0, 0.0]], np.column_stack([cos, np.sqrt(1 - cos**2)]))[0]
 
-    def __add__(self, other: "Kernel") -> "Kernel":
-        if not isinstance(other, Kernel):
-            return NotImplemented
-        return Sum(tuple(term for k in (self, other) for term in (k.terms if isinstance(k, Sum) else (k,))))
+    def __add__(self, other: KernelFunction) -> "Kernel":
+        return Sum.of(self, other) if callable(other) else NotImplemented
 
-    def __radd__(self, other: int) -> "Kernel":
+    def __radd__(self, other: KernelFunction | int) -> "Kernel":
+        if callable(other):
+            return Sum.of(other, self)
         return self if isinstance(other, int) and other == 0 else NotImplemented  # the start of sum()
 
-    def __mul__(self, factor: float) -> "Kernel":
-        return Scaled(self, factor) if isinstance(factor, Real) else NotImplemented
+    def __mul__(self, other: KernelFunction | float) -> "Kernel":
+        if callable(other):
+            return Product.of(self, other)
+        return Scaled(self, other) if isinstance(other, Real) else NotImplemented
 
-    __rmul__ = __mul__
+    def __rmul__(self, other: KernelFunction | float) -> "Kernel":
+        return Product.of(other, self) if callable(other) else self.__mul__(other)
 
-    @abstractmethod
-    def _gram(self, X: Array, Z: Array) -> Array:
-        """A new matrix, for checked inputs. `Z is X` for a training matrix."""
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Kernel) and self._identity() == other._identity()
 
-    @abstractmethod
-    def _diag(self, X: Array) -> Array:
-        """A new vector, for checked inputs."""
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def __repr__(self) -> str:
+        shown = (f"{name}={value!r}" for name, value in subclassing.attributes(self).items())
+        return f"{type(self).__name__}({', '.join(shown)})"
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        subclassing.complete(cls, Kernel)
+
+    def _identity(self) -> tuple[type, Any]:
+        return type(self), subclassing.comparable(subclassing.attributes(self))
 
     def _maclaurin(self, order: int) -> Array:
         raise Refusal(f"{self!r} is not a dot-product kernel, so it has no Maclaurin series.")
@@ -77,6 +131,38 @@ class Kernel(ABC):
 
 
 @dataclass(frozen=True, repr=False)
+class Custom(Kernel):
+    """A kernel from `function(X, Z)`, which gives the whole matrix.
+
+    >>> Custom(lambda X, Z: X @ Z.T).normalized()([[3, 4]], [[1, 0]]).round(6).tolist()
+    [[0.6]]
+    """
+
+    function: KernelFunction
+    traits: Traits = Traits()  # noqa: RUF009  (it is frozen)
+
+    def __post_init__(self) -> None:
+        if isinstance(self.function, type):
+            name = self.function.__name__
+            raise Refusal(f"{name} is a class, not a kernel: write {name}().")
+        if not callable(self.function):
+            raise Refusal(
+                f"A kernel is one such as RBF(1.0), or a function of two arrays, not {self.function!r}."
+            )
+
+    def gram(self, X: Array, Z: Array) -> Array:
+        return self.function(X, Z)
+
+    def __repr__(self) -> str:
+        return f"Custom({getattr(self.function, '__name__', self.function)})"
+
+
+def as_kernel(kernel: KernelFunction) -> Kernel:
+    """A kernel as it is, and a plain function wrapped in `Custom`."""
+    return kernel if isinstance(kernel, Kernel) else Custom(kernel)
+
+
+@dataclass(frozen=True, repr=False)
 class Normalized(Kernel):
     """k(x, z) / √(k(x, x) k(z, z)).
 
@@ -85,23 +171,36 @@ class Normalized(Kernel):
 
     kernel: Kernel
 
-    def _gram(self, X: Array, Z: Array) -> Array:
-        K = np.ascontiguousarray(self.kernel._gram(X, Z), float)
-        rows = inverse_root(K.diagonal() if Z is X else self.kernel._diag(X))
-        _scale(K, rows, rows if Z is X else inverse_root(self.kernel._diag(Z)))
+    def __post_init__(self) -> None:
+        self._store(kernel=as_kernel(self.kernel))
+
+    def gram(self, X: Array, Z: Array) -> Array:
+        K = self.kernel(X, Z)
+        rows = inverse_root(K.diagonal() if Z is X else self.kernel.diag(X))
+        columns = rows if Z is X else inverse_root(self.kernel.diag(Z))
+        K = K * rows[:, None]  # in turn, as the product of the two factors can overflow
+        K *= columns
         if Z is X:
             np.fill_diagonal(K, 1.0)
         return K
 
-    def _diag(self, X: Array) -> Array:
-        return np.ones(len(X))
+    def diag(self, X: ArrayLike) -> Array:
+        return np.ones(len(as_rows(X)))
+
+    @property
+    def parts(self) -> tuple[Kernel, ...]:
+        return (self.kernel,)
+
+    @property
+    def traits(self) -> Traits:
+        inner = self.kernel.traits
+        return Traits(None if inner.homogeneous is None else 0, definite=inner.definite)
 
     def _maclaurin(self, order: int) -> Array:
         return self.kernel._maclaurin(order) * inverse_root(self.kernel.on_unit_vectors(1.0)) ** 2
 
     def __repr__(self) -> str:
-        inner = f"({self.kernel!r})" if isinstance(self.kernel, Scaled | Sum) else repr(self.kernel)
-        return f"{inner}.normalized()"
+        return f"{_bracketed(self.kernel)}.normalized()"
 
 
 @dataclass(frozen=True, repr=False)
@@ -112,33 +211,65 @@ class Scaled(Kernel):
     factor: float
 
     def __post_init__(self) -> None:
-        self._store(factor=within("A kernel's factor", self.factor, 0))
+        self._store(kernel=as_kernel(self.kernel), factor=within("A kernel's factor", self.factor, 0))
 
-    def _gram(self, X: Array, Z: Array) -> Array:
-        return self.factor * self.kernel._gram(X, Z)
+    def gram(self, X: Array, Z: Array) -> Array:
+        return self.factor * self.kernel(X, Z)
 
-    def _diag(self, X: Array) -> Array:
-        return self.factor * self.kernel._diag(X)
+    def diag(self, X: ArrayLike) -> Array:
+        return self.factor * self.kernel.diag(as_rows(X))
+
+    @property
+    def parts(self) -> tuple[Kernel, ...]:
+        return (self.kernel,)
+
+    @property
+    def traits(self) -> Traits:
+        return Traits(self.kernel.traits.homogeneous, definite=self.kernel.traits.definite)
 
     def _maclaurin(self, order: int) -> Array:
         return self.factor * self.kernel._maclaurin(order)
 
     def __repr__(self) -> str:
-        inner = f"({self.kernel!r})" if isinstance(self.kernel, Scaled | Sum) else repr(self.kernel)
-        return f"{self.factor!r} * {inner}"
+        return f"{self.factor!r} * {_bracketed(self.kernel)}"
 
 
 @dataclass(frozen=True, repr=False)
-class Sum(Kernel):
-    """k₁(x, z) + k₂(x, z) + …"""
-
+class _Terms(Kernel):
     terms: tuple[Kernel, ...]
 
-    def _gram(self, X: Array, Z: Array) -> Array:
-        return sum((term._gram(X, Z) for term in self.terms), np.zeros((len(X), len(Z))))
+    def __post_init__(self) -> None:
+        self._store(terms=tuple(map(as_kernel, self.terms)))
 
-    def _diag(self, X: Array) -> Array:
-        return sum((term._diag(X) for term in self.terms), np.zeros(len(X)))
+    @classmethod
+    def of(cls, *kernels: Any) -> Kernel:
+        """The kernels joined, without nesting one sum in another, or one product in another."""
+        return cls(tuple(term for k in kernels for term in (k.terms if type(k) is cls else (k,))))
+
+
+@dataclass(frozen=True, repr=False)
+class Sum(_Terms):
+    """k₁(x, z) + k₂(x, z) + …"""
+
+    def gram(self, X: Array, Z: Array) -> Array:
+        K = np.zeros((len(X), len(Z)))
+        for term in self.terms:
+            K += term(X, Z)
+        return K
+
+    def diag(self, X: ArrayLike) -> Array:
+        rows = as_rows(X)
+        return sum((term.diag(rows) for term in self.terms), np.zeros(len(rows)))
+
+    @property
+    def parts(self) -> tuple[Kernel, ...]:
+        return self.terms
+
+    @property
+    def traits(self) -> Traits:
+        degrees = {term.traits.homogeneous for term in self.terms}
+        definite = all(term.traits.definite for term in self.terms)
+        return Traits(degrees.pop() if len(degrees) == 1 else None, definite=definite)
 
     def _maclaurin(self, order: int) -> Array:
         return sum((term._maclaurin(order) for term in self.terms), np.zeros(order + 1))
@@ -147,16 +278,50 @@ class Sum(Kernel):
         return " + ".join(map(repr, self.terms))
 
 
+@dataclass(frozen=True, repr=False)
+class Product(_Terms):
+    """k₁(x, z) · k₂(x, z) · …"""
+
+    def gram(self, X: Array, Z: Array) -> Array:
+        K = np.ones((len(X), len(Z)))
+        for term in self.terms:
+            K *= term(X, Z)
+        return K
+
+    def diag(self, X: ArrayLike) -> Array:
+        rows = as_rows(X)
+        return math.prod((term.diag(rows) for term in self.terms), start=np.ones(len(rows)))
+
+    @property
+    def parts(self) -> tuple[Kernel, ...]:
+        return self.terms
+
+    @property
+    def traits(self) -> Traits:
+        each = [term.traits for term in self.terms]
+        degrees = [traits.homogeneous for traits in each if traits.homogeneous is not None]
+        return Traits(
+            homogeneous=sum(degrees) if len(degrees) == len(each) else None,
+            separable=all(traits.separable for traits in each),
+            definite=all(traits.definite for traits in each),
+        )
+
+    def _maclaurin(self, order: int) -> Array:
+        series = (term._maclaurin(order) for term in self.terms)
+        return reduce(power_series.times, series, power_series.constant(1.0, order))
+
+    def __repr__(self) -> str:
+        return " * ".join(map(_bracketed, self.terms))
+
+
+def _bracketed(kernel: Kernel) -> str:
+    return f"({kernel!r})" if isinstance(kernel, Scaled | _Terms) else repr(kernel)
+
+
+def _is_row(X: Any) -> bool:
+    return X.ndim == 1 if hasattr(X, "ndim") else isinstance(X, list | tuple) and all(map(np.isscalar, X))
+
+
 def inverse_root(values: Array) -> Array:
     """1/√v, and 0 where v is 0."""
     return np.divide(1.0, np.sqrt(np.maximum(values, 0)), out=np.zeros(values.shape), where=values > 0)
-
-
-@compiled(Matrix, VectorIn, VectorIn)
-def _scale(K: Array, rows: Array, columns: Array) -> None:
-    """Scale `K` in place. The two factors are applied in turn, as their product can overflow."""
-    for i in range(len(rows)):
-        for j in range(len(columns)):
-            K[i, j] *= rows[i]
-        for j in range(len(columns)):
-            K[i, j] *= columns[j]

@@ -4,10 +4,12 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from idk.arrays import Array, whole
+from idk.arrays import Array, as_rows, whole
 from idk.compiled import Int, Matrix, VectorIn, WordsIn, compiled
 from idk.kernels.base import Kernel
+from idk.kernels.traits import Traits
 from idk.refusal import Refusal
 
 
@@ -24,11 +26,15 @@ class Conjunctive(Kernel):
     def __post_init__(self) -> None:
         self._store(degree=whole("degree", self.degree, 0))
 
-    def _gram(self, X: Array, Z: Array) -> Array:
+    def gram(self, X: Array, Z: Array) -> Array:
         return _choose_shared(X, Z, self.degree)
 
-    def _diag(self, X: Array) -> Array:
-        return _choose(_ones(X), self.degree)
+    def diag(self, X: ArrayLike) -> Array:
+        return _choose(_ones(as_rows(X)), self.degree)
+
+    @property
+    def traits(self) -> Traits:
+        return Traits(definite=True)
 
 
 @dataclass(frozen=True)
@@ -43,14 +49,19 @@ class Disjunctive(Kernel):
     def __post_init__(self) -> None:
         self._store(degree=whole("degree", self.degree, 1))
 
-    def _gram(self, X: Array, Z: Array) -> Array:
+    def gram(self, X: Array, Z: Array) -> Array:
         false_in_z = _choose(Z.shape[1] - _ones(Z), self.degree)
         false_in_both = _choose_shared(1 - X, 1 - Z, self.degree)
-        return self._diag(X)[:, None] - (false_in_z - false_in_both)
+        return Disjunctive.diag(self, X)[:, None] - (false_in_z - false_in_both)
 
-    def _diag(self, X: Array) -> Array:
-        n = X.shape[1]
-        return _choose(np.array(n), self.degree) - _choose(n - _ones(X), self.degree)
+    def diag(self, X: ArrayLike) -> Array:
+        rows = as_rows(X)
+        n = rows.shape[1]
+        return _choose(np.array(n), self.degree) - _choose(n - _ones(rows), self.degree)
+
+    @property
+    def traits(self) -> Traits:
+        return Traits(definite=True)
 
 
 def _bits(X: Array) -> Array:

@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import toeplitz
 
-from idk.arrays import Array, within
+from idk.arrays import Array, as_rows, within
 from idk.kernels import power_series
 from idk.kernels.angles import angles, directions
 from idk.kernels.base import Kernel
 from idk.kernels.bernstein import coefficients, table
+from idk.kernels.traits import Traits
 from idk.network import Readout, check_widths, with_bias
 from idk.refusal import Refusal
 
@@ -54,7 +55,7 @@ class ImproperDeep(Kernel):
             raise Refusal("An angle between two inputs lies between 0 and π.")
         return table(self.effective_widths).overwrite(values)
 
-    def _gram(self, X: Array, Z: Array) -> Array:
+    def gram(self, X: Array, Z: Array) -> Array:
         U, u_lengths = directions(with_bias(X, self.bias))
         V, v_lengths = directions(with_bias(Z, self.bias))
         K = table(self.effective_widths).overwrite(angles(U, V))
@@ -62,8 +63,12 @@ class ImproperDeep(Kernel):
         K[:, v_lengths == 0] = 0.0
         return K
 
-    def _diag(self, X: Array) -> Array:
-        return self.at_angle(0.0) * with_bias(X, self.bias).any(axis=1)
+    def diag(self, X: ArrayLike) -> Array:
+        return self.at_angle(0.0) * with_bias(as_rows(X), self.bias).any(axis=1)
+
+    @property
+    def traits(self) -> Traits:
+        return Traits(homogeneous=None if self.bias else 0, definite=True)
 
     def _maclaurin(self, order: int) -> Array:
         """De Casteljau's algorithm for the Bernstein form, run on the power series of p = θ/π."""

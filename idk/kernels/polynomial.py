@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import comb
 
-from idk.arrays import Array, whole, within
+from idk.arrays import Array, as_rows, whole, within
 from idk.kernels.base import Kernel
+from idk.kernels.traits import Traits
 from idk.refusal import Refusal
 
 
@@ -24,11 +26,16 @@ class Polynomial(Kernel):
     def __post_init__(self) -> None:
         self._store(degree=whole("degree", self.degree, 0), c=within("c", self.c, 0))
 
-    def _gram(self, X: Array, Z: Array) -> Array:
+    def gram(self, X: Array, Z: Array) -> Array:
         return _power(X @ Z.T + self.c, self.degree)
 
-    def _diag(self, X: Array) -> Array:
-        return _power(np.einsum("ij,ij->i", X, X) + self.c, self.degree)
+    def diag(self, X: ArrayLike) -> Array:
+        rows = as_rows(X)
+        return _power(np.einsum("ij,ij->i", rows, rows) + self.c, self.degree)
+
+    @property
+    def traits(self) -> Traits:
+        return Traits(homogeneous=None if self.c else self.degree, definite=True)
 
     def _maclaurin(self, order: int) -> Array:
         s = np.arange(order + 1)
@@ -44,11 +51,16 @@ class HomogeneousPolynomial(Kernel):
     def __post_init__(self) -> None:
         self._store(degree=whole("degree", self.degree, 0))
 
-    def _gram(self, X: Array, Z: Array) -> Array:
+    def gram(self, X: Array, Z: Array) -> Array:
         return _power(X @ Z.T, self.degree)
 
-    def _diag(self, X: Array) -> Array:
-        return _power(np.einsum("ij,ij->i", X, X), self.degree)
+    def diag(self, X: ArrayLike) -> Array:
+        rows = as_rows(X)
+        return _power(np.einsum("ij,ij->i", rows, rows), self.degree)
+
+    @property
+    def traits(self) -> Traits:
+        return Traits(homogeneous=self.degree, definite=True)
 
     def _maclaurin(self, order: int) -> Array:
         return (np.arange(order + 1) == self.degree).astype(float)

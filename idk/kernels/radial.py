@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import gammaln
 
-from idk.arrays import Array, positive
+from idk.arrays import Array, as_rows, positive
 from idk.kernels.base import Kernel
 from idk.kernels.elementary import decay
+from idk.kernels.traits import Traits
 
 
 def squared_distances(X: Array, Z: Array) -> Array:
@@ -35,13 +37,17 @@ class RBF(Kernel):
     def __post_init__(self) -> None:
         self._store(gamma=positive("gamma", self.gamma))
 
-    def _gram(self, X: Array, Z: Array) -> Array:
+    def gram(self, X: Array, Z: Array) -> Array:
         K = squared_distances(X, Z)
         decay(K, self.gamma)
         return K
 
-    def _diag(self, X: Array) -> Array:
-        return np.ones(len(X))
+    def diag(self, X: ArrayLike) -> Array:
+        return np.ones(len(as_rows(X)))
+
+    @property
+    def traits(self) -> Traits:
+        return Traits(separable=True, definite=True)
 
     def _maclaurin(self, order: int) -> Array:
         s = np.arange(order + 1)
@@ -57,11 +63,15 @@ class RationalQuadratic(Kernel):
     def __post_init__(self) -> None:
         self._store(c=positive("c", self.c))
 
-    def _gram(self, X: Array, Z: Array) -> Array:
+    def gram(self, X: Array, Z: Array) -> Array:
         return self.c / (self.c + squared_distances(X, Z))
 
-    def _diag(self, X: Array) -> Array:
-        return np.ones(len(X))
+    def diag(self, X: ArrayLike) -> Array:
+        return np.ones(len(as_rows(X)))
+
+    @property
+    def traits(self) -> Traits:
+        return Traits(definite=True)
 
     def _maclaurin(self, order: int) -> Array:
         return self.c / (2 + self.c) * (2 / (2 + self.c)) ** np.arange(order + 1)
@@ -76,11 +86,15 @@ class Cauchy(Kernel):
     def __post_init__(self) -> None:
         self._store(gamma=positive("gamma", self.gamma))
 
-    def _gram(self, X: Array, Z: Array) -> Array:
-        return RationalQuadratic(self.gamma)._gram(X, Z)
+    def gram(self, X: Array, Z: Array) -> Array:
+        return RationalQuadratic(self.gamma).gram(X, Z)
 
-    def _diag(self, X: Array) -> Array:
-        return np.ones(len(X))
+    def diag(self, X: ArrayLike) -> Array:
+        return np.ones(len(as_rows(X)))
+
+    @property
+    def traits(self) -> Traits:
+        return Traits(definite=True)
 
     def _maclaurin(self, order: int) -> Array:
         return RationalQuadratic(self.gamma)._maclaurin(order)

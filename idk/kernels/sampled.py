@@ -11,6 +11,7 @@ from idk.kernels.arc_cosine import ArcCosine
 from idk.kernels.base import Kernel
 from idk.kernels.improper_deep import check_readout
 from idk.kernels.sectors import Sectors
+from idk.kernels.traits import Traits
 from idk.memo import memo
 from idk.network import Activation, Networks, Readout, check_widths, sample_networks, with_bias
 from idk.progress import report
@@ -39,6 +40,11 @@ class _Sampled(Kernel):
             bias=within("bias", self.bias, 0),
             seed=whole("seed", self.seed, 0),
         )
+
+    @property
+    def _degree(self) -> int | None:
+        """How the output grows with the input's length: only ReLU units with a linear readout pass it on."""
+        return None if self.bias else int(self.activation == "relu" and self.readout == "linear")
 
     def _batches(self, inputs: Array) -> Iterator[Networks]:
         widest = max(self.widths)
@@ -69,15 +75,19 @@ class RandomNetworks(_Sampled):
             outputs = np.hstack([networks(inputs) for networks in self._batches(inputs)])
         return (outputs if self.readout == "linear" else outputs > 0) / np.sqrt(self.n_features)
 
-    def _gram(self, X: Array, Z: Array) -> Array:
+    def gram(self, X: Array, Z: Array) -> Array:
         if Z is X:
             features = self.features(X)
             return features @ features.T
         features = self.features(np.vstack([X, Z]))
         return features[: len(X)] @ features[len(X) :].T
 
-    def _diag(self, X: Array) -> Array:
-        return (self.features(X) ** 2).sum(axis=1)
+    def diag(self, X: ArrayLike) -> Array:
+        return (self.features(as_rows(X)) ** 2).sum(axis=1)
+
+    @property
+    def traits(self) -> Traits:
+        return Traits(homogeneous=self._degree, features=True, definite=True)
 
 
 @memo(megabytes=12)
@@ -99,7 +109,7 @@ class HybridNetworks(_Sampled):
         """Each sampled network's own estimate of the matrix; the kernel is their mean."""
         rows = as_rows(X)
         for outputs in self._last_inputs(np.vstack([rows, as_rows(Z, "Z")])):
-            yield self._last_layer(outputs.shape[1])._gram(outputs[: len(rows)], outputs[len(rows) :])
+            yield self._last_layer(outputs.shape[1]).gram(outputs[: len(rows)], outputs[len(rows) :])
 
     def _last_inputs(self, X: Array) -> Iterator[Array]:
         inputs = with_bias(X, self.bias)
@@ -112,9 +122,14 @@ class HybridNetworks(_Sampled):
             return ArcCosine(order=1) * (0.5 / inputs)
         return ArcCosine(order=0) * 0.5
 
-    def _gram(self, X: Array, Z: Array) -> Array:
+    def gram(self, X: Array, Z: Array) -> Array:
         return sum(self.terms(X, Z), np.zeros((len(X), len(Z)))) / self.n_features
 
-    def _diag(self, X: Array) -> Array:
-        diagonals = (self._last_layer(outputs.shape[1])._diag(outputs) for outputs in self._last_inputs(X))
-        return sum(diagonals, np.zeros(len(X))) / self.n_features
+    def diag(self, X: ArrayLike) -> Array:
+        rows = as_rows(X)
+        diagonals = (self._last_layer(outputs.shape[1]).diag(outputs) for outputs in self._last_inputs(rows))
+        return sum(diagonals, np.zeros(len(rows))) / self.n_features
+
+    @property
+    def traits(self) -> Traits:
+        return Traits(homogeneous=self._degree, definite=True)

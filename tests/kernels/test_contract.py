@@ -1,7 +1,12 @@
 """What every kernel must do."""
 
 import dataclasses
+import importlib
+import inspect
+import itertools
+import math
 import pickle
+import pkgutil
 
 import numpy as np
 import pytest
@@ -25,6 +30,9 @@ DOT_PRODUCT = [
     k.HomogeneousPolynomial(3),
     k.Polynomial(4, 2.0).normalized(),
     0.5 * k.ArcCosine(1) + k.RBF(1.0),
+    k.Polynomial(2, 0.0) * (k.ArcCosine(1) + 2 * k.HomogeneousPolynomial(1)),
+    k.RBF(0.2) * k.RBF(0.3),
+    k.ArcCosine(1, 2).normalized(),
 ]
 REAL = [
     *DOT_PRODUCT,
@@ -33,6 +41,60 @@ REAL = [
     k.HybridNetworks((4, 3), 5, activation="relu"),
 ]
 ALL = [*REAL, k.Conjunctive(2), k.Conjunctive(3).normalized(), k.Disjunctive(2)]
+ALL += [k.Custom(pairwise.laplacian_kernel), 3 * k.Conjunctive(1)]
+
+
+def kernel_classes(base=k.Kernel):
+    """Every public kernel class of the package, wherever it is defined."""
+    for cls in base.__subclasses__():
+        if cls.__module__.startswith("idk.") and cls.__name__[0] != "_" and not inspect.isabstract(cls):
+            yield cls
+        yield from kernel_classes(cls)
+
+
+for module in pkgutil.iter_modules(k.__path__):
+    importlib.import_module(f"idk.kernels.{module.name}")
+# A class without an example above is tested with its defaults.
+FOUND = [cls() for cls in kernel_classes() if cls not in map(type, ALL)]
+REAL += FOUND
+ALL += FOUND
+
+
+def varied(kernel):
+    """The kernel, and what it becomes when a field that traits depend on is changed."""
+    choices = {"bias": [0.0, 0.5], "readout": ["linear", "threshold"], "activation": ["threshold", "relu"]}
+    choices = {name: values for name, values in choices.items() if hasattr(kernel, name)}
+    for values in itertools.product(*choices.values()):
+        yield dataclasses.replace(kernel, **dict(zip(choices, values, strict=True)))
+
+
+def broken_traits(kernel, X, Z):
+    traits, K = kernel.traits, kernel(X, Z)
+    holds = {
+        "homogeneous": lambda: np.allclose(kernel(2.5 * X, Z), 2.5**traits.homogeneous * K),
+        "separable": lambda: np.allclose(
+            math.prod(kernel(X[:, [j]], Z[:, [j]]) for j in range(X.shape[1])), K
+        ),
+        "features": lambda: np.allclose(kernel.features(X) @ kernel.features(Z).T, K),
+        "definite": lambda: np.linalg.eigvalsh(kernel(X)).min() > -1e-10 * kernel(X).trace(),
+    }
+    declared = [name for name, value in vars(traits).items() if value is not None and value is not False]
+    return [name for name in declared if not holds[name]()]
+
+
+@pytest.mark.parametrize("example", ALL, ids=repr)
+@pytest.mark.parametrize("columns", [2, 5])
+def test_each_declared_trait_holds_for_the_plain_matrix(example, columns):
+    X = np.random.default_rng(0).normal(size=(40, columns))
+    X = X if example in REAL else (X > 0).astype(float)
+    for kernel in varied(example):
+        assert broken_traits(kernel, X[:30], X[30:]) == []
+
+
+def test_a_false_trait_is_found():
+    X = np.random.default_rng(0).normal(size=(40, 2))
+    liar = k.Custom(lambda X, Z: np.tanh(X @ Z.T - 1), k.Traits(0, separable=True, definite=True))
+    assert broken_traits(liar, X, X) == ["homogeneous", "separable", "definite"]
 
 
 @pytest.mark.parametrize("kernel", ALL, ids=repr)
@@ -52,7 +114,7 @@ def test_gram_matrices_are_symmetric_definite_and_agree_with_diag(kernel, seed):
 @pytest.mark.parametrize("kernel", ALL, ids=repr)
 def test_kernels_are_frozen_values_that_scikit_learn_can_use(kernel):
     assert {kernel: 1}[pickle.loads(pickle.dumps(kernel))] == 1
-    assert eval(repr(kernel), vars(k)) == kernel
+    assert eval(repr(kernel), vars(k) | vars(pairwise)) == kernel
     with pytest.raises(dataclasses.FrozenInstanceError):
         setattr(kernel, dataclasses.fields(kernel)[0].name, 1)
     X = np.random.default_rng(0).integers(0, 2, (30, 8)).astype(float)
