@@ -46,6 +46,11 @@ def shorten(text: object, length: int = 40) -> str:
     return flat if len(flat) <= length else flat[: length - 1] + "…"
 
 
+def counted(number: int, noun: str) -> str:
+    """A number with its noun: "1 row", "2 rows"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def listing(items: Iterable[object], conjunction: str = "and") -> str:
     """The items as English: "a, b and c"."""
     *most, last = [str(item) for item in items] or [""]

@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
+from idk.catalogue import WORLDS
 from idk.studies.boundaries import clicked
 from idk.ui import page
 
 with page("boundaries") as p:
     s = p.settings
-    taught = s.data == "teacher"
+    taught = WORLDS[s.data].world is None
     unused = "" if taught or (s.linked and not s.tuned) else "This data has no teacher."
 
     p.controls("data")
@@ -17,7 +18,7 @@ with page("boundaries") as p:
     if p.sidebar and (s.edits or s.probe) and not {"edits", "probe"} & set(p.link.lock):
         p.sidebar.button("Undo all clicks", on_click=p.visit.adopt, args=(replace(s, edits="", probe=""),))
     with p.more():
-        p.controls("linked")
+        p.controls("panels", "linked")
         if not s.linked:
             p.controls("kernel", live=True, idle="Tuning leaves them only to the random features." * s.tuned)
         p.controls("readout", idle="The kernel's last width cancels out." * (s.readout == "linear"))

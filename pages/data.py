@@ -31,7 +31,7 @@ with page("data") as p:
         if upload and p.sidebar:
             with p.sidebar:
                 layout_controls(upload)
-        p.controls("folds", "rows", "seed", idle="These shape the comparison." * reading)
+        p.controls("methods", "folds", "rows", "seed", idle="These shape the comparison." * reading)
 
     beside = p.aside() if reading else None
     result = p.show()

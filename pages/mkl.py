@@ -11,6 +11,7 @@ with page("mkl") as p:
     if s.view == "steps":
         p.controls("optimiser")
     with p.more():
+        p.controls("methods", idle="This view has its own methods." * (s.view != "weights"))
         more_data_controls(p)
         p.controls("lam", idle="EasyMKL takes no steps." * (s.view == "steps"))
         p.controls("C", "p", idle="These two methods are not in this figure." * (s.view == "sparsity"))

@@ -4,11 +4,24 @@ import pytest
 from hypothesis import settings
 from threadpoolctl import threadpool_limits
 
-import idk  # noqa: F401  (loads the BLAS libraries that are limited below)
+from idk.catalogue.entries import LISTS, every_entry
+from idk.catalogue.plugins import unload_plugin
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 threadpool_limits(1)
+
+
+@pytest.fixture(autouse=True)
+def _own_catalogue():
+    """What a test adds to the catalogue goes when it ends."""
+    before = [dict(entries) for entries in LISTS]
+    yield
+    for plugin in {entry.plugin for entry in every_entry()} - {None}:
+        unload_plugin(plugin.path)
+    for entries, kept in zip(LISTS, before, strict=True):
+        entries.clear()
+        entries.update(kept)
 
 
 @pytest.hookimpl(wrapper=True)

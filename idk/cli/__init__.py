@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from idk.catalogue.plugins import blaming_plugins
 from idk.cli.analyze import analyze
 from idk.cli.app import app
 from idk.cli.check import check_handins
@@ -27,7 +28,8 @@ cli.command("check")(check_handins)
 def main(arguments: list[str] | None = None) -> None:
     """Run a subcommand. A user's mistake ends with one line and exit status 2."""
     try:
-        status = cli(arguments, prog_name="idk", standalone_mode=False)
+        with blaming_plugins():
+            status = cli(arguments, prog_name="idk", standalone_mode=False)
     except (KeyboardInterrupt, typer.Abort):
         sys.exit(130)
     except (Refusal, OSError) as error:

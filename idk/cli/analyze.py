@@ -7,9 +7,12 @@ import pandas as pd
 import typer
 
 from idk import runs
+from idk.catalogue.plugins import plugins_of
 from idk.cli.inspect_file import DropMissing, File, Header, Kinds, Label, Sheet, Threshold, read_file, summary
 from idk.cli.output import Json, print_json, print_table, print_text, progress_bars
+from idk.cli.plugins import Plugins
 from idk.studies.data import DataSettings
+from idk.studies.data.settings import comparable
 from idk.studies.data.study import compare
 from idk.studies.experiments.uncertainty import plus_minus
 from idk.text import shorten
@@ -32,9 +35,16 @@ def analyze(
     seed: Annotated[int, typer.Option(help="The sample and the folds follow from it.")] = _DEFAULT.seed,
     jobs: Annotated[int, typer.Option(help="Worker processes; -1 is one a core.")] = 1,
     json: Json = False,
+    methods: Annotated[
+        str | None,
+        typer.Option(help="Keys between commas, or all. By default the page's, and the plug-ins'."),
+    ] = None,
+    plugin: Plugins = None,
 ) -> None:
     """Compare kernels and MKL methods on a file, by cross-validation."""
-    settings = DataSettings(seed, "file", folds, rows, negations, "comparison")
+    added = [key for key in comparable() if plugins_of([key])]
+    chosen = DataSettings.kinds()["methods"].read(methods or (*_DEFAULT.methods, *added))
+    settings = DataSettings(seed, "file", folds, rows, negations, "comparison", methods=chosen)
     table = read_file(file, label, threshold, kind, header, drop_missing, sheet)
     with progress_bars():
         result = compare(settings, table, partial(runs.run, jobs=jobs))

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from idk.cli.output import Json, print_json, print_text, progress_bars
+from idk.cli.plugins import Plugins
 from idk.course.check import TOLERANCE, check
 from idk.course.handin import INDEX, read_handin
 from idk.refusal import Refusal
@@ -25,7 +26,11 @@ Tolerance = Annotated[
 
 
 def check_handins(
-    target: Target, data: Data = None, tolerance: Tolerance = TOLERANCE, json: Json = False
+    target: Target,
+    data: Data = None,
+    tolerance: Tolerance = TOLERANCE,
+    json: Json = False,
+    plugin: Plugins = None,
 ) -> None:
     """Recompute a hand-in and list what differs. The exit status is 1 if anything does."""
     paths = [
@@ -76,5 +81,5 @@ def _print(report: dict[str, Any]) -> None:
         f"{report['file']}: {report['status']}. {report['recomputed']} of {report['figures']} figures "
         f"recomputed ({shorten(report['names'] or 'no names', 60)}; seed {report['seed']})."
     )
-    for line in report["differences"] + [f"{need} Give it with --data." for need in report["unchecked"]]:
+    for line in report["differences"] + report["unchecked"]:
         print_text(f"  - {' '.join(line.split())}")

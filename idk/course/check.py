@@ -10,6 +10,7 @@ from idk.course.handin import HandIn, tables
 from idk.course.work import Numbers, Pin
 from idk.progress import track
 from idk.refusal import Refusal
+from idk.settings.fields import Unlisted
 from idk.text import shorten
 
 TOLERANCE = 1e-5
@@ -35,11 +36,17 @@ def check(handin: HandIn, data: Mapping[str, bytes] | None = None, tolerance: fl
             altered.add(table)
         if pin.data and pin.data.sha256 not in files:
             found.unchecked.append(
-                f"{place} needs the file “{shorten(pin.data.name)}”, with SHA-256 {pin.data.sha256[:12]}…"
+                f"{place} needs the file “{shorten(pin.data.name)}”, with SHA-256 {pin.data.sha256[:12]}… "
+                "Give it with --data."
             )
             continue
         try:
             numbers, caption = _recompute(pin, files)
+        except Unlisted as error:
+            found.unchecked.append(
+                f"{place} needs the plug-in that adds “{error.key}”. Give it with --plugin."
+            )
+            continue
         except Refusal as error:
             found.differences.append(f"{place} cannot be recomputed: {error}")
             continue

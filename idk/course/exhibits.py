@@ -5,6 +5,7 @@ from functools import cached_property
 from importlib import import_module
 from importlib.resources import files
 
+from idk.catalogue.plugins import blaming_plugins
 from idk.figures.canvas import Figure
 from idk.settings import Settings
 from idk.studies.result import Result
@@ -38,7 +39,8 @@ class Exhibit:
     def run(self, settings: Settings, upload: Upload | None = None) -> Result:
         """The page's result."""
         study = import_module(f"idk.studies.{self.page}")
-        return study.run(settings, upload) if self.reads_file(settings) else study.run(settings)
+        with blaming_plugins():
+            return study.run(settings, upload) if self.reads_file(settings) else study.run(settings)
 
     def draw(self, result: Result) -> Figure:
         """The page's figure."""

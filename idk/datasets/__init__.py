@@ -1,7 +1,7 @@
 """Generated data: points in the plane, and tables of bits."""
 
 from idk.datasets.boolean import BitData, from_rule, majority, monks, random_dnf, tic_tac_toe
-from idk.datasets.plane import Moons, Quadrants, Rings, World, flip_labels
+from idk.datasets.plane import Moons, Quadrants, Rings, Spirals, World, flip_labels
 from idk.datasets.rules import Rule, parse_rule
 from idk.datasets.teacher import Teacher
 
@@ -11,6 +11,7 @@ __all__ = [
     "Quadrants",
     "Rings",
     "Rule",
+    "Spirals",
     "Teacher",
     "World",
     "flip_labels",

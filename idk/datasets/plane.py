@@ -4,6 +4,7 @@ Every `sample` fills one row after another from a single draw, so a larger n onl
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -22,13 +23,16 @@ class World(ABC):
     def field(self, X: Array) -> Array:
         """A value that is positive exactly in the positive class."""
 
-    @abstractmethod
     def sample(self, n: int, rng: np.random.Generator) -> Array:
-        """`n` points."""
+        """`n` points, by default from the whole square."""
+        return uniform_points(n, rng)
 
-    @abstractmethod
     def _boundary(self) -> Array:
-        """See `boundary`."""
+        """See `boundary`. By default it is traced on a grid."""
+        axis = np.linspace(-1.3, 1.3, 80)
+        values = self.field(np.dstack(np.meshgrid(axis, axis)).reshape(-1, 2)).reshape(80, 80)
+        lines: Any = contour_generator(axis, axis, values).lines(0.0)
+        return np.concatenate([_segments(line) for line in lines])
 
     @cached_property
     def boundary(self) -> Array:
@@ -83,12 +87,6 @@ class Moons(World):
         upper = _MOON_CENTRE + radius[:, None] * _circle(np.pi * turn)
         return np.where(moon[:, None] < 0.5, upper, -upper)
 
-    def _boundary(self) -> Array:
-        axis = np.linspace(-1.3, 1.3, 80)
-        values = self.field(np.dstack(np.meshgrid(axis, axis)).reshape(-1, 2)).reshape(80, 80)
-        lines: Any = contour_generator(axis, axis, values).lines(0.0)
-        return np.concatenate([_segments(line) for line in lines])
-
 
 @dataclass(frozen=True)
 class Quadrants(World):
@@ -97,11 +95,39 @@ class Quadrants(World):
     def field(self, X: Array) -> Array:
         return -X[:, 0] * X[:, 1]
 
-    def sample(self, n: int, rng: np.random.Generator) -> Array:
-        return rng.uniform(-1, 1, (n, 2))
-
     def _boundary(self) -> Array:
         return np.array([[[-2.0, 0], [2, 0]], [[0, -2], [0, 2]]])
+
+
+@dataclass(frozen=True)
+class Spirals(World):
+    """Two arms that wind round the origin. A point belongs to the nearer one."""
+
+    def field(self, X: Array) -> Array:
+        radius = np.hypot(*X.T)
+        return radius * np.cos(np.arctan2(X[:, 1], X[:, 0]) - _WINDING * radius)
+
+    def sample(self, n: int, rng: np.random.Generator) -> Array:
+        arm, along, *jitter = rng.random((n, 4)).T
+        radius = 0.06 + 0.82 * np.sqrt(along)
+        turn = _WINDING * radius + np.pi * (arm < 0.5)
+        return (radius + 0.12 * (jitter[0] - jitter[1]))[:, None] * _circle(turn)
+
+
+@dataclass(frozen=True)
+class Formula(World):
+    """The whole square, labelled by a function of rows that is positive, or true, on one class."""
+
+    function: Callable[[Array], Any]
+
+    def field(self, X: Array) -> Array:
+        values = np.asarray(self.function(X))
+        return values if values.dtype.kind == "f" else np.where(values > 0, 1.0, -1.0)
+
+
+def uniform_points(n: int, rng: np.random.Generator) -> Array:
+    """`n` points from the whole square."""
+    return rng.uniform(-1, 1, (n, 2))
 
 
 def flip_labels(y: Array, noise: float, rng: np.random.Generator) -> Array:
@@ -109,6 +135,7 @@ def flip_labels(y: Array, noise: float, rng: np.random.Generator) -> Array:
     return np.where(rng.random(len(y)) < within("noise", noise, 0, 1), -y, y)
 
 
+_WINDING = 3 * np.pi
 _MOON_CENTRE, _MOON_RADIUS = np.array([-0.265, -0.13]), 0.53
 
 

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from idk.bounds import RADII
 from idk.figures.canvas import Figure, Panel, Spec, split
-from idk.figures.style import INK, KERNELS, MUTED
+from idk.figures.style import INK, MUTED, colour_of
 from idk.studies.bounds import Ball, DimensionBound, Learning, MarginBounds
 from idk.studies.bounds.formulas import DIRECT, PROJECTED
 from idk.studies.bounds.learning import BASELINE, ERROR, HINGE, REPEATS
@@ -46,7 +46,7 @@ def _learning(figure: Figure, result: Learning) -> None:
         "tickformat": ",d",
     }
     measured = figure.panel(left, title=title, x=x, y=y)
-    styles = {HINGE: (KERNELS["IDK"], "solid"), ERROR: (KERNELS["IDK"], "dot"), BASELINE: (MUTED, "dot")}
+    styles = {HINGE: (colour_of("IDK"), "solid"), ERROR: (colour_of("IDK"), "dot"), BASELINE: (MUTED, "dot")}
     for name, (colour, dash) in styles.items():
         _measured(measured, rows.samples, rows[name], rows[f"{name}, standard error"], colour, dash, name)
     reach = 3 * result.ball.asked if result.ball.radius else 10
@@ -57,7 +57,7 @@ def _learning(figure: Figure, result: Learning) -> None:
         x=x,
         y=y | {"title": "hinge loss"},
     )
-    both.line(np.log10(rows.samples), rows[HINGE], KERNELS["IDK"], hoverinfo="skip")
+    both.line(np.log10(rows.samples), rows[HINGE], colour_of("IDK"), hoverinfo="skip")
     for panel in (measured, both):
         panel.rule("y", result.target)
     measured.label("ε₀ + ε", 1, result.target, yref=measured.y, xanchor="right", yanchor="bottom")
@@ -77,7 +77,7 @@ def _ball(figure: Figure, result: Ball) -> None:
     title = f"<b>Perturbing the teacher's {result.weights:,} weights</b><br>mean ± 2 s.e."
     loss = figure.panel(left, title=title, x=x, y={"title": "expected hinge loss", "range": [-0.03, 1.12]})
     for name, found in (("output as in the paper", result.printed), ("output amplified", result.amplified)):
-        colour = KERNELS["IDK"] if found is result.chosen else MUTED
+        colour = colour_of("IDK") if found is result.chosen else MUTED
         _measured(
             loss, RADII, found.loss, found.error, colour, "dot" if found is result.printed else "solid", name
         )

@@ -4,7 +4,7 @@ import numpy as np
 
 from idk.figures.canvas import Figure, Spec
 from idk.figures.raster import tint
-from idk.figures.style import INK, KERNELS, METHODS, MUTED, NEGATIVE, POSITIVE, translucent
+from idk.figures.style import INK, MUTED, NEGATIVE, POSITIVE, colour_of, translucent
 from idk.studies.data import Comparison, Reading
 from idk.studies.data.comparison import BASELINE
 from idk.text import plot_text, shorten
@@ -77,7 +77,7 @@ def _comparison(result: Comparison) -> Figure:
         )
         panel.rule("x", float(values[-1]))
         for row, (name, value, spread) in enumerate(zip(scores.index, values, spreads, strict=True)):
-            colour = MUTED if name == BASELINE else (KERNELS | METHODS)[name]
+            colour = MUTED if name == BASELINE else colour_of(name)
             whiskers = {"type": "data", "array": [spread], "color": colour, "width": 4}
             hover = f"{name}: %{{x:.1f}} ± {spread:.1f}<extra>{scores.most_chosen[name]}</extra>"
             panel.points([value], [row], {"color": colour, "size": 10}, error_x=whiskers, hovertemplate=hover)

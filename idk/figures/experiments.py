@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from idk.figures.canvas import Figure, Panel, Spec, split
-from idk.figures.style import INK, KERNELS, METHODS, MUTED
+from idk.figures.style import INK, MUTED, colour_of
 from idk.studies.experiments.features import CLOSED, HYBRID, HYBRID_RELU, RANDOM, FeaturesResult
 from idk.studies.experiments.images import DATASETS, ImageResult
 from idk.studies.experiments.margin import MarginResult
@@ -16,12 +16,12 @@ from idk.studies.experiments.report import Report
 
 # Curves that lie on each other must stay apart, so each has its own dash and marker too.
 _CURVES = {
-    "IDK": (KERNELS["IDK"], "solid", "circle"),
-    "CS0": (KERNELS["CS0"], "dash", "square-open"),
-    "CS1": (KERNELS["CS1"], "dot", "diamond"),
-    RANDOM: (KERNELS["Random"], "solid", "circle"),
-    HYBRID: (KERNELS["Hybrid"], "solid", "square"),
-    HYBRID_RELU: (KERNELS["Hybrid"], "dot", "diamond-open"),
+    "IDK": (colour_of("IDK"), "solid", "circle"),
+    "CS0": (colour_of("CS0"), "dash", "square-open"),
+    "CS1": (colour_of("CS1"), "dot", "diamond"),
+    RANDOM: (colour_of("Random"), "solid", "circle"),
+    HYBRID: (colour_of("Hybrid"), "solid", "square"),
+    HYBRID_RELU: (colour_of("Hybrid"), "dot", "diamond-open"),
 }
 _MARGIN = {"l": 60, "r": 12, "t": 48, "b": 84}
 
@@ -54,7 +54,7 @@ def _margin(result: MarginResult) -> Figure:
         _curve(over_rbf, kernel, rows.margin, rows.advantage, rows.stderr, name=kernel, **hover)
         if kernel != "IDK":
             _curve(lead, kernel, rows.margin, rows.idk_lead, rows.idk_lead_stderr)
-    over_rbf.line(x["tickvals"], 0 * x["tickvals"], KERNELS["RBF"], name="RBF", hoverinfo="skip")
+    over_rbf.line(x["tickvals"], 0 * x["tickvals"], colour_of("RBF"), name="RBF", hoverinfo="skip")
     lead.rule("y", 0)
     return figure
 
@@ -72,7 +72,7 @@ def _features(result: FeaturesResult) -> Figure:
     y = {"title": "‖estimate − K‖ / ‖K‖", "type": "log", "dtick": 1}
     error = figure.panel(right, title=_title("Gram error", "theory: 4 times the networks halve it"), x=x, y=y)
     closed, ends = result.of(CLOSED).iloc[0], counts[[0, -1]]
-    accuracy.line(ends, [closed.accuracy] * 2, KERNELS["IDK"], name="IDK, closed form")
+    accuracy.line(ends, [closed.accuracy] * 2, colour_of("IDK"), name="IDK, closed form")
     for name in (RANDOM, HYBRID, HYBRID_RELU):
         rows = result.of(name)
         _curve(accuracy, name, rows.networks, rows.accuracy, rows.stderr, name=name)
@@ -105,7 +105,7 @@ def _mkl(result: MklTableResult) -> Figure:
             hover = f"{row.method}, degree %{{x}}: %{{y:.1%}}<extra></extra>"
             mix = row[WEIGHTS].to_numpy(float)
             weights.bars(
-                DEGREES, mix, METHODS[row.method], legendgroup=row.method, hovertemplate=hover, **named
+                DEGREES, mix, colour_of(row.method), legendgroup=row.method, hovertemplate=hover, **named
             )
     return figure
 
@@ -116,7 +116,7 @@ def _ours_and_slides(panel: Panel, rows: pd.DataFrame, value: str, listed: bool)
         ("published_", "slides", 0.17, "diamond-open"),
     ):
         for place, (_, row) in enumerate(rows.iterrows()):
-            colour, column = METHODS[row.method], prefix + value
+            colour, column = colour_of(row.method), prefix + value
             panel.points(
                 [place + shift],
                 [row[column]],
@@ -139,9 +139,9 @@ def _images(result: ImageResult) -> Figure:
     accuracy = figure.panel((0, 0.25), title=title, x=x, y="test accuracy, % ± 2 s.e.")
     title = _title("Advantage over RBF", "on the same test images")
     advantage = figure.panel((0.34, 0.56), title=title, y="accuracy points ± 2 s.e.")
-    advantage.rule("y", 0, KERNELS["RBF"])
+    advantage.rule("y", 0, colour_of("RBF"))
     for row in ours.itertuples():
-        colour = KERNELS[row.kernel]
+        colour = colour_of(row.kernel)
         marker, hover = {"color": colour, "size": 11}, f"%{{y:.2f}}<extra>{row.chosen}</extra>"
         text = {"mode": "markers+text", "texttemplate": "%{y:.1f}", "textposition": "middle right"}
         whiskers = _whiskers([2 * row.stderr], colour)

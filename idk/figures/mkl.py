@@ -4,13 +4,12 @@ import numpy as np
 
 from idk.arrays import Array
 from idk.figures.canvas import Figure, Panel, Spec, split
-from idk.figures.style import INK, KERNELS, METHODS, MUTED
+from idk.figures.style import INK, MUTED, colour_of, coloured
 from idk.mkl.mix import shares, sparsity
-from idk.studies import methods
 from idk.studies.experiments.mkl_table import DEGREES, WEIGHTS
 from idk.studies.families import IDENTITY
 from idk.studies.mkl import SlidesWeights, Steps, Weights
-from idk.studies.mkl.views import OBJECTIVES
+from idk.text import plot_text
 
 _TABLE_ROWS = ("test accuracy", "AUC", "ratio R²/ρ²", "R², ρ²", "spectral ratio", "above 1%, 1/Σw²")
 _HIDDEN = {"visible": False, "fixedrange": True}
@@ -28,30 +27,28 @@ def _weights(result: Weights) -> Figure:
     mixes = result.mixes
     scores = ", ".join(f"{name} {scored.accuracy:.1%}" for name, scored in mixes.methods.items())
     figure = Figure(
-        f"Each base kernel's spectral ratio, and its weight under five methods. Test accuracy: {scores}.",
+        f"Each base kernel's spectral ratio, and its weight under each method. Test accuracy: {scores}.",
         layout={"margin": {"l": 10, "r": 4, "t": 26, "b": 2}, "bargap": 0.15},
     )
     labels = [label.replace(" (", "<br>(") if label == IDENTITY else label for label in mixes.ladder.kernels]
     rungs = {"type": "category", "range": [len(labels) - 0.5, -0.5], "showgrid": False, "showline": True}
     rungs |= {"fixedrange": True, "dtick": 1}
-    first, *others = split(6, 0.012)
+    first, *others = split(len(result.learned) + 1, 0.012)
     y = rungs | {"title": mixes.ladder.axis, "automargin": True}
     ratios = mixes.spectral_ratios
     base = figure.panel(
         first, (0.36, 1), "<b>Spectral ratio</b>", _HIDDEN | {"range": [0, 1.5 * ratios.max()]}, y
     )
-    _lying_bars(base, labels, ratios, KERNELS[mixes.ladder.kind], [f"{ratio:.2f}" for ratio in ratios])
+    _lying_bars(base, labels, ratios, colour_of(mixes.ladder.kind), [f"{ratio:.2f}" for ratio in ratios])
     table = figure.panel((0, 1), (0, 0.34), x=_HIDDEN, y=_HIDDEN)
     table.points([], [], {})  # Plotly leaves out axes that have no trace
     _cells(table, first[1] - 0.01, [f"<b>{row}</b>" for row in _TABLE_ROWS], "right")
 
     x = _HIDDEN | {"range": [0, 1.5 * max(fit.weights.max() for fit in result.learned.values())]}
     for (name, fit), across in zip(result.learned.items(), others, strict=True):
-        title = (
-            "Weights: " * (name == "Average") + f'<span style="color:{METHODS[name]}"><b>{name}</b></span>'
-        )
+        title = "Weights: " * (across == others[0] and len(others) < 7) + coloured(name)
         panel = figure.panel(across, (0.36, 1), title, x, rungs | {"showticklabels": False})
-        _lying_bars(panel, labels, fit.weights, METHODS[name], _percentages(fit.weights))
+        _lying_bars(panel, labels, fit.weights, colour_of(name), _percentages(fit.weights))
         scored, thin = mixes.methods[name], sparsity(fit.weights)
         cells = [
             f"<b>{scored.accuracy:.1%}</b> ± {100 * scored.stderr:.1f}",
@@ -80,12 +77,12 @@ def _percentages(weights: Array) -> list[str]:
 
 
 def _steps(result: Steps) -> Figure:
-    name, objective = methods.METHODS[result.settings.optimiser], OBJECTIVES[result.settings.optimiser]
+    name, objective = plot_text(result.optimiser.label), plot_text(result.optimiser.objective)
     figure = Figure(
         f"{name}'s weights at step {result.at}, beside its {objective} and lower bound at every step.",
         layout={"margin": {"l": 60, "r": 12, "t": 30, "b": 76}},
     )
-    left, right = split(2, 0.09)
+    left, right, colour = *split(2, 0.09), result.optimiser.colour
     history, rungs = result.history, result.mixes.ladder
     labels = [label.split()[0] for label in rungs.kernels]
     tallest = max(shares(step.weights).max() for step in history) or 1.0
@@ -93,13 +90,13 @@ def _steps(result: Steps) -> Figure:
     x: Spec = {"title": rungs.axis, "type": "category"}
     weights = shares(history[result.at].weights)
     figure.panel(left, title=f"<b>Weights at step {result.at}</b>", x=x, y=y).bars(
-        labels, weights, METHODS[name], text=_percentages(weights), textposition="outside", hoverinfo="skip"
+        labels, weights, colour, text=_percentages(weights), textposition="outside", hoverinfo="skip"
     )
     x = {"title": "step", "dtick": max(1, len(history) // 8), "range": [-0.4, len(history) - 0.6]}
     panel = figure.panel(right, title="<b>The optimum lies between the two lines</b>", x=x, y=objective)
     steps = np.arange(len(history))
     values, bounds = np.array([(step.objective, step.lower_bound) for step in history]).T
-    panel.line(steps, values, METHODS[name], mode="lines+markers", name=objective)
+    panel.line(steps, values, colour, mode="lines+markers", name=objective)
     panel.line(steps, bounds, MUTED, "dash", mode="lines+markers", name="lower bound")
     ring = {"color": INK, "symbol": "circle-open", "size": 16, "line": {"width": 2}}
     panel.points([result.at] * 2, [values[result.at], bounds[result.at]], ring, name="this step")
@@ -121,5 +118,5 @@ def _sparsity(result: SlidesWeights) -> Figure:
             y |= {} if column else {"title": f"{row.method}'s weight"}
             panel = figure.panel(across, up, f"<b>{dataset}</b>" * top, x | {"showline": True}, y)
             hover = "degree %{x}: %{y:.1%}<extra></extra>"
-            panel.bars(DEGREES, row[WEIGHTS].to_numpy(float), METHODS[row.method], hovertemplate=hover)
+            panel.bars(DEGREES, row[WEIGHTS].to_numpy(float), colour_of(row.method), hovertemplate=hover)
     return figure

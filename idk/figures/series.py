@@ -2,13 +2,12 @@
 
 import numpy as np
 
+from idk import catalogue
 from idk.figures.canvas import Figure, Panel, Span, Spec
-from idk.figures.style import INK, KERNELS, METHODS, MUTED, translucent
-from idk.studies import methods
+from idk.figures.style import INK, MUTED, colour_of, translucent
 from idk.studies.series import Learned, Rewritten, Series, Truncation
 from idk.studies.series.expansion import DOTS, Expansion
 
-_COLOURS = KERNELS | {"Rational quadratic": KERNELS["Cauchy"]}
 _MARKS = ("circle", "diamond", "triangle-up")
 _LEAST_MISS = 1e-6
 
@@ -42,29 +41,31 @@ def _coefficients(figure: Figure, across: Span, expansion: Expansion) -> Panel:
     x = _degrees("power s of x·z", 0, len(a) - 1)
     y = {"title": "coefficient a<sub>s</sub>", "exponentformat": "power"}
     panel = figure.panel(across, (0, 1), f"<b>{expansion.title}</b>", x, y)
-    panel.bars(np.arange(len(a)), a, _COLOURS[expansion.name], hovertemplate="%{y:.4g}<extra></extra>")
+    panel.bars(np.arange(len(a)), a, colour_of(expansion.name), hovertemplate="%{y:.4g}<extra></extra>")
     return panel
 
 
 def _learned(figure: Figure, result: Learned) -> None:
-    s, method = result.settings, methods.METHODS[result.settings.method]
+    s, method = result.settings, catalogue.METHODS[result.settings.method].label
     y = {"title": f"share of degrees 1 to {s.order}", "tickformat": ".0%", "rangemode": "tozero"}
     panel = figure.panel(
         (0.48, 1), (0, 1), "<b>Learned from data</b>", _degrees("power s of x·z", 1, s.order), y
     )
     degrees = np.arange(1, s.order + 1)
     hover: Spec = {"hovertemplate": "%{y:.1%}"}
-    panel.bars(degrees, result.fit.weights, translucent(METHODS[method], 0.75), name=method, **hover)
+    panel.bars(degrees, result.fit.weights, translucent(colour_of(method), 0.75), name=method, **hover)
     tick = {"symbol": "line-ew", "size": 16, "line": {"color": INK, "width": 2.5}}
     panel.points(degrees, result.fit.again, tick, name="the same, on the other half", **hover)
     for expansion, shares, mark in zip(result.expansions, result.given, _MARKS, strict=False):
         marks: Spec = {"mode": "lines+markers", "marker": {"symbol": mark, "size": 10}, "cliponaxis": False}
-        panel.line(degrees, shares, _COLOURS[expansion.name], width=2, name=expansion.title, **marks, **hover)
+        panel.line(
+            degrees, shares, colour_of(expansion.name), width=2, name=expansion.title, **marks, **hover
+        )
 
 
 def _curves(figure: Figure, result: Truncation) -> None:
     chosen, order = result.expansions[0], result.settings.order
-    colour, low = _COLOURS[chosen.name], min(result.curve.min(), result.partial_sums[-1].min())
+    colour, low = colour_of(chosen.name), min(result.curve.min(), result.partial_sums[-1].min())
     span = [low - 0.15 * (chosen.total - low), chosen.total + 0.05 * (chosen.total - low)]
     y = {"title": "k(x, z)", "range": span, "exponentformat": "power"}
     panel = figure.panel((0, 0.52), (0, 1), f"<b>{chosen.title}</b>", "x·z, for unit vectors", y)
@@ -85,7 +86,7 @@ def _misses(figure: Figure, result: Truncation) -> None:
         panel.line(
             np.arange(order + 1),
             np.maximum(expansion.missing, 1e-12),
-            _COLOURS[expansion.name],
+            colour_of(expansion.name),
             name=expansion.name,
             mode="lines+markers",
             marker={"symbol": mark, "size": 9},
@@ -95,7 +96,7 @@ def _misses(figure: Figure, result: Truncation) -> None:
 
 def _conjunctive(figure: Figure, result: Rewritten) -> None:
     """Each conjunctive weight as a stack of what the powers add to it, on the coefficients' own scale."""
-    left, colour = _coefficients(figure, (0, 0.45), result.expansion), _COLOURS[result.expansion.name]
+    left, colour = _coefficients(figure, (0, 0.45), result.expansion), colour_of(result.expansion.name)
     top = 1.05 * max(result.weights.max(), result.expansion.coefficients.max())
     figure.layout[f"yaxis{left.y[1:]}"]["range"] = [0, top]
     degrees = np.arange(len(result.weights))
@@ -105,7 +106,7 @@ def _conjunctive(figure: Figure, result: Rewritten) -> None:
     own, order = result.from_own, result.settings.order
     stacks = {
         "from the power s": (own, colour),
-        "from the higher powers shown": (result.parts.sum(axis=0) - own, KERNELS["Conjunctive"]),
+        "from the higher powers shown": (result.parts.sum(axis=0) - own, colour_of("Conjunctive")),
         f"from powers above {order}": (result.from_higher, MUTED),
     }
     for name, (values, fill) in stacks.items():

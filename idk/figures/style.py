@@ -1,5 +1,8 @@
 """One colour for each class, kernel and method, legible on light and on dark pages."""
 
+from idk.catalogue.entries import every_entry
+from idk.text import plot_text
+
 INK = "#1f2430"
 """Lines and marks in the text's colour. The page swaps this exact value for its theme's."""
 MUTED = "#8a8f99"
@@ -12,26 +15,18 @@ CLASS_MARKERS = {
     -1: {"color": NEGATIVE, "symbol": "square"},
 }
 
-KERNELS = {
-    "IDK": "#1a9e77",
-    "CS0": "#9467d6",
-    "CS1": "#e0559b",
-    "RBF": "#b08a1e",
-    "Random": "#17aebf",
-    "Hybrid": "#d6503c",
-    "Linear": "#7f8b99",
-    "Polynomial": "#a5683f",
-    "Conjunctive": "#6574d9",
-    "Cauchy": "#78a22f",
-}
-METHODS = {
-    "Average": "#8a8f99",
-    "EasyMKL": "#3f9bb0",
-    "RM-GD": "#c9504d",
-    "R-MKL": "#7d9c3a",
-    "SPG-GMKL": "#a86fb8",
-}
+CLASS_NAMES = {1: "orange (+1)", -1: "blue (−1)"}
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
+
+
+def colour_of(label: str) -> str:
+    """The colour of the catalogue's kernel or method of this name; ink for anything else."""
+    return next((entry.colour for entry in every_entry() if entry.label == label), INK)
+
+
+def coloured(label: str) -> str:
+    """The name of a kernel or method, for a title: bold, and in its colour."""
+    return f'<span style="color:{colour_of(label)}"><b>{plot_text(label)}</b></span>'
 
 
 def translucent(colour: str, opacity: float) -> str:

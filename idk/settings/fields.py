@@ -20,6 +20,10 @@ KEY = re.compile(r"[a-z][a-z0-9_-]{0,29}")
 class Unlisted(Refusal):
     """A key that is not in its list now, but that a plug-in could add."""
 
+    def __init__(self, message: str, key: str = "") -> None:
+        super().__init__(message)
+        self.key = key
+
 
 @dataclass(frozen=True)
 class FieldKind(ABC):
@@ -32,6 +36,11 @@ class FieldKind(ABC):
     @abstractmethod
     def expects(self) -> str:
         """The allowed values, in words."""
+
+    @property
+    def extensible(self) -> bool:
+        """Whether a plug-in can add to those."""
+        return False
 
     @abstractmethod
     def _parse(self, text: str) -> Any:
@@ -112,14 +121,20 @@ class Choice(FieldKind):
         return tuple(self.listed().items()) if callable(self.listed) else self.listed
 
     @property
+    def extensible(self) -> bool:
+        return callable(self.listed)
+
+    @property
     def expects(self) -> str:
         return listing(dict(self.options), "or")
 
     def _parse(self, text: str) -> Any:
         if text in dict(self.options):
             return text
-        if callable(self.listed) and KEY.fullmatch(text):
-            raise Unlisted(f"{self.label} must be {self.expects}. “{text}” may need a plug-in.")
+        if self.extensible and KEY.fullmatch(text):
+            raise Unlisted(
+                f"{self.label} must be {self.expects}, not “{text}”, which may need a plug-in.", text
+            )
         return None
 
 

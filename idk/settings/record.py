@@ -33,6 +33,11 @@ class Settings:
         """The fields that come from `base`, as its own record: a cache key that the others cannot disturb."""
         return base(**{name: getattr(self, name) for name in base.kinds()})
 
+    def listed_keys(self) -> list[str]:
+        """The keys that it takes from lists which plug-ins add to."""
+        chosen = (kind.write(getattr(self, name)) for name, kind in self.kinds().items() if kind.extensible)
+        return [key for text in chosen for key in text.split(",")]
+
     def to_text(self) -> dict[str, str]:
         """Every field as text, for a URL or JSON."""
         return {name: kind.write(getattr(self, name)) for name, kind in self.kinds().items()}

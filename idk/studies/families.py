@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from idk.arrays import Array
+from idk.catalogue.kernels import spread
 from idk.kernels import RBF, ArcCosine, Conjunctive, HomogeneousPolynomial, ImproperDeep, Kernel
 from idk.refusal import Refusal
 
@@ -43,9 +44,8 @@ def ladder(family: str, X: Array) -> Ladder:
         case "polynomial":
             return Ladder("Polynomial", "degree", {str(d): HomogeneousPolynomial(d) for d in range(1, 11)})
         case "rbf":
-            spread = 2 * float(X.var(axis=0).sum()) or 1.0
             rungs: dict[str, Kernel] = {
-                f"{w:g}": RBF(1 / (w * spread)) for w in (10, 3, 1, 0.3, 0.1, 0.03, 0.01)
+                f"{w:g}": RBF(1 / (w * spread(X))) for w in (10, 3, 1, 0.3, 0.1, 0.03, 0.01)
             }
             return Ladder("RBF", "width ÷ mean squared distance", rungs)
         case "idk-depth":

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from idk import Refusal
 from idk.course.exhibits import EXHIBITS
 from idk.course.links import PRESENTATION
 from idk.course.script import script
@@ -50,18 +51,21 @@ def test_each_view_has_a_valid_figure_a_caption_and_numbers(exhibit, settings):
 def test_each_control_at_each_end_gives_finite_numbers_or_a_sentence(page):
     exhibit = EXHIBITS[page]
     start = exhibit.settings(**{"boundaries": {"n": 60}, "mkl": {"rows": 60}}[page])
+    refused = set()
     for name, kind in start.kinds().items():
         for value in ends(kind):
             try:
                 result = exhibit.run(replace(start, **{name: value}))
-            except ValueError as error:
+            except Refusal as error:
                 message = str(error)
+                refused.add((name, value))
             else:
                 message = result.caption
                 assert exhibit.draw(result).to_json()
                 assert not np.isinf(result.numbers().select_dtypes("number")).any(axis=None), (name, value)
             assert message.endswith("."), (name, value)
             assert "nan" not in message, (name, value)
+    assert refused <= {("margin", 0.5), ("gap", "units"), ("n", 10), ("source", "file")}
 
 
 @pytest.mark.parametrize("exhibit", EXHIBITS.values(), ids=EXHIBITS)

@@ -7,7 +7,7 @@ from sklearn.svm import SVC
 from idk.figures.data import draw
 from idk.studies.bits import table_rows
 from idk.studies.data import DataSettings, run
-from idk.studies.data.settings import COMPARED
+from idk.studies.data.settings import COMPARED, comparable
 from idk.studies.upload import Upload
 from idk.tables import SAMPLES
 
@@ -42,7 +42,7 @@ def test_the_reading_shows_the_bits_sorted_by_class():
 
 def test_a_linear_kernel_cannot_learn_xor_and_a_conjunctive_one_can(xor):
     result = run(COMPARE, xor)
-    assert list(result.scores.index) == [*COMPARED, "Majority class"]
+    assert list(result.scores.index) == [*map(comparable().get, COMPARED), "Majority class"]
     assert result.scores.accuracy["Linear"] < 0.7 < 0.95 < result.scores.accuracy["Conjunctive"]
     assert "which beats guessing" in result.caption
     assert result.confusion.sum() == 90

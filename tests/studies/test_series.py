@@ -11,12 +11,12 @@ from scipy.stats import poisson
 from sklearn.preprocessing import normalize
 from sklearn.svm import SVC
 
+from idk.catalogue import METHODS
 from idk.figures.series import draw
 from idk.kernels import RBF, ArcCosine, HomogeneousPolynomial
 from idk.kernels.decompositions import h
 from idk.mkl import EasyMKL
 from idk.studies.expressiveness.inputs import load_inputs
-from idk.studies.methods import METHODS
 from idk.studies.series import SeriesSettings, run
 from idk.studies.series.conjunctive import spread, stable_weights
 from idk.studies.series.expansion import percent

@@ -23,14 +23,14 @@ def check(content, **options):
     try:
         table = read_table(content, **options)
     except TableError as error:
-        message = str(error)
+        messages = [str(error)]
     else:
         assert table.X.shape == (len(table.y), len(table.feature_names))
         assert len(table.class_counts) > 1
         assert table.missing_cells == table.frame.isna().sum().sum()
         assert len({column.name for column in table.columns}) == len(table.columns)
-        message = " ".join([*table.notes, *warnings_for(table), "."])
-    assert message.endswith(".")
+        messages = [*table.notes, *warnings_for(table)]
+    assert [message for message in messages if not message.endswith(".")] == []
 
 
 def mutated(content, dice):

@@ -5,7 +5,7 @@ import numpy as np
 from idk.arrays import Array
 from idk.figures.canvas import Figure, Panel, Span, Spec
 from idk.figures.raster import tint
-from idk.figures.style import CLEAR, DASHES, INK, KERNELS, MUTED, translucent
+from idk.figures.style import CLEAR, DASHES, INK, MUTED, colour_of, translucent
 from idk.studies.expressiveness import Climb, Extremes
 from idk.studies.expressiveness.grams import Gram
 
@@ -16,7 +16,7 @@ _FEW_CLASSES = 5
 
 def draw_ladder(result: Climb) -> Figure:
     """Each rung's matrix above its spectral ratio."""
-    colour, centred = KERNELS[result.ladder.kind], result.settings.centred
+    colour, centred = colour_of(result.ladder.kind), result.settings.centred
     figure = _figure(f"Gram matrices above a bar chart of their spectral ratios. {result.caption}")
     _strip(figure, result.grams, colour, result.classes)
     names = ("spectral ratio", "centred ratio")
@@ -31,14 +31,14 @@ def draw_ladder(result: Climb) -> Figure:
 def draw_extremes(result: Extremes) -> Figure:
     """The hand-made matrices above their spectral ratios."""
     figure = _figure(f"Six simple matrices above a bar chart of their spectral ratios. {result.caption}")
-    _strip(figure, result.grams, KERNELS["Conjunctive"], None)
-    _ratios(figure, result.grams, result.settings.size, KERNELS["Conjunctive"], "matrix", "spectral ratio")
+    _strip(figure, result.grams, colour_of("Conjunctive"), None)
+    _ratios(figure, result.grams, result.settings.size, colour_of("Conjunctive"), "matrix", "spectral ratio")
     return figure
 
 
 def draw_accuracy(result: Climb) -> Figure:
     """The matrices with their ratios, above the eigenvalues and the SVM's accuracy."""
-    colour, grams = KERNELS[result.ladder.kind], result.grams
+    colour, grams = colour_of(result.ladder.kind), result.grams
     figure = _figure(f"Gram matrices above their eigenvalues and each one's accuracy. {result.caption}")
     strip = _strip(figure, grams, colour, result.classes)
     for place, gram in enumerate(grams):

@@ -4,7 +4,7 @@ import numpy as np
 
 from idk.figures.canvas import Figure, Span, split
 from idk.figures.expressiveness.ladder import rung_axis
-from idk.figures.style import GRID, INK, KERNELS, MUTED, translucent
+from idk.figures.style import GRID, INK, MUTED, colour_of, translucent
 from idk.studies.expressiveness import Order
 from idk.studies.expressiveness.order import distinct_texts
 
@@ -37,7 +37,7 @@ def draw_order(result: Order) -> Figure:
 
 def _matrix(figure: Figure, across: Span, result: Order, index: int) -> None:
     example = result.example
-    K, colour = example.matrices[index], KERNELS[result.ladder.kind]
+    K, colour = example.matrices[index], colour_of(result.ladder.kind)
     largest, ratio = float(np.abs(K).max()) or 1.0, distinct_texts(example.ratios)[index]
     title = f"{result.settings.rung_name(example.labels[index])}<br>spectral ratio <b>{ratio}</b>"
     square = {"showgrid": False, "fixedrange": True, "showline": True, "mirror": True, "ticks": ""}

@@ -7,7 +7,7 @@ import numpy as np
 from idk.arrays import Array
 from idk.figures.canvas import Figure, Panel
 from idk.figures.expressiveness.ladder import rung_axis
-from idk.figures.style import CLASS_MARKERS, GRID, INK, KERNELS, MUTED, translucent
+from idk.figures.style import CLASS_MARKERS, GRID, INK, MUTED, colour_of, translucent
 from idk.studies.expressiveness import Shattering
 
 
@@ -17,7 +17,7 @@ def draw_shattering(result: Shattering) -> Figure:
         f"A bar chart of labellings realised, beside a tile for each labelling. {result.caption}",
         layout={"margin": {"l": 60, "r": 8, "t": 32, "b": 84}},
     )
-    colour, total = KERNELS[result.ladder.kind], len(result.labellings)
+    colour, total = colour_of(result.ladder.kind), len(result.labellings)
     counts = [int(reach.realised.sum()) for reach in result.reaches]
     x = rung_axis([reach.label for reach in result.reaches], result.ladder.axis)
     y = {"title": f"labellings realised, of {total}", "range": [0, 1.1 * total], "dtick": max(total // 4, 1)}

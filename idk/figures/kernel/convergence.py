@@ -4,7 +4,7 @@ import numpy as np
 
 from idk.figures.canvas import Figure, Spec, split
 from idk.figures.kernel.estimates import MARKERS, NAMES
-from idk.figures.style import CLEAR, KERNELS, translucent
+from idk.figures.style import CLEAR, colour_of, translucent
 from idk.studies.kernel import Convergence
 from idk.studies.kernel.convergence import ROUNDING
 
@@ -31,10 +31,10 @@ def draw(result: Convergence) -> Figure:
     errors = figure.panel(right, title="<b>Their standard errors</b>", x=x, y=y)
     if result.exact is not None:
         means.line(
-            [0.5, 2 * max(s.networks, 10)], [result.exact] * 2, KERNELS["IDK"], "dash", name="closed form"
+            [0.5, 2 * max(s.networks, 10)], [result.exact] * 2, colour_of("IDK"), "dash", name="closed form"
         )
     for method, found in result.estimates.items():
-        colour, mean, error = KERNELS[method], found.means[:, s.angle], found.errors[:, s.angle]
+        colour, mean, error = colour_of(method), found.means[:, s.angle], found.errors[:, s.angle]
         band = np.append((mean + 2 * error)[1:], (mean - 2 * error)[:0:-1])
         around = np.append(found.counts[1:], found.counts[:0:-1])
         means.line(around, band, CLEAR, fill="toself", fillcolor=translucent(colour, 0.2), hoverinfo="skip")

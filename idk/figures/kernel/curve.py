@@ -6,7 +6,7 @@ from idk.arrays import Array
 from idk.figures.canvas import Figure, Panel
 from idk.figures.kernel.estimates import MARKERS, NAMES
 from idk.figures.kernel.units import network, wedge
-from idk.figures.style import DASHES, INK, KERNELS
+from idk.figures.style import DASHES, INK, colour_of
 from idk.studies.kernel import Curve
 from idk.studies.kernel.samples import DEGREES
 
@@ -51,9 +51,9 @@ def _curves(panel: Panel, result: Curve, factor: int) -> None:
         panel.line(DEGREES, (factor * values).round(5), colour, dash, width, name=name, hovertemplate=hover)
 
     for index, (label, values) in enumerate(result.exact.items()):
-        curve(values, KERNELS["IDK"], DASHES[index], 2 if index else 3.5, f"IDK {label}")
+        curve(values, colour_of("IDK"), DASHES[index], 2 if index else 3.5, f"IDK {label}")
     limit = result.limit_name if s.scaled else f"{result.limit_name} ÷ {result.factor}"
-    curve(result.limit, KERNELS["CS1" if s.relu else "CS0"], "dot", 2.5, limit)
+    curve(result.limit, colour_of("CS1" if s.relu else "CS0"), "dot", 2.5, limit)
     if result.printed is not None:
         curve(result.printed, INK, "dashdot", 2, "Theorem 3.1 as printed")
     panel.rule("x", s.angle, dash="solid")
@@ -61,7 +61,7 @@ def _curves(panel: Panel, result: Curve, factor: int) -> None:
     for method, found in result.estimates.items():
         bars = {
             "array": 2 * factor * found.errors[-1, marked],
-            "color": KERNELS[method],
+            "color": colour_of(method),
             "width": 0,
             "thickness": 1.2,
         }

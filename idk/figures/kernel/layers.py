@@ -6,7 +6,7 @@ import numpy as np
 
 from idk.figures.canvas import Figure, split
 from idk.figures.kernel.estimates import MARKERS
-from idk.figures.style import INK, KERNELS, translucent
+from idk.figures.style import INK, colour_of, translucent
 from idk.studies.kernel import Layers
 from idk.studies.kernel.samples import PLAIN
 
@@ -31,7 +31,7 @@ def draw(result: Layers) -> Figure:
         hover = {"hovertemplate": "q = %{x}: %{y:.4f}<extra></extra>"}
         if result.exact:
             named = {} if i else {"name": "by the recursion"}
-            panel.bars(q, result.exact[i].round(6), translucent(KERNELS["IDK"], 0.55), **hover, **named)
+            panel.bars(q, result.exact[i].round(6), translucent(colour_of("IDK"), 0.55), **hover, **named)
         seen = shares > 0
         bars = {"array": 2 * result.errors[i][seen], "color": INK, "width": 0, "thickness": 1}
         named = {} if i else {"name": "share of the sampled networks ± 2 s.e."}

@@ -6,13 +6,13 @@ import numpy as np
 
 from idk.arrays import Array
 from idk.figures.canvas import Figure, Panel, Span
-from idk.figures.style import GRID, INK, KERNELS, MUTED, NEGATIVE, POSITIVE, translucent
+from idk.figures.style import GRID, INK, MUTED, NEGATIVE, POSITIVE, colour_of, translucent
 from idk.studies.kernel import Curve
 from idk.studies.kernel.curve import wedge_share
 from idk.studies.kernel.words import value
 
 _STATES = {
-    "both": ((True, True), {"color": KERNELS["IDK"], "symbol": "circle"}),
+    "both": ((True, True), {"color": colour_of("IDK"), "symbol": "circle"}),
     "neither": ((False, False), {"color": MUTED, "symbol": "circle-open"}),
     "x only": ((True, False), {"color": POSITIVE, "symbol": "triangle-up"}),
     "x′ only": ((False, True), {"color": NEGATIVE, "symbol": "triangle-down"}),

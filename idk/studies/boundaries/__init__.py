@@ -1,4 +1,4 @@
-"""Which kernel learns a network's data? Five SVMs and their MKL mix, on the same points in the plane."""
+"""Which kernel learns a network's data? An SVM for each, and their MKL mix, on the same points."""
 
 from idk.studies.boundaries.clicks import clicked
 from idk.studies.boundaries.settings import BoundariesSettings

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from idk.arrays import Array
+from idk.catalogue import METHODS, Learner
 from idk.kernels import Kernel
 from idk.memo import memo
 from idk.mkl.mix import Mix
 from idk.spectral import trace_ratio
-from idk.studies.boundaries.fields import gram, on_grid, on_sample
+from idk.studies.boundaries.fields import AXIS, GRID, gram, on_grid, on_sample
 from idk.studies.boundaries.points import make_points
 from idk.studies.boundaries.settings import PointSettings
-from idk.studies.methods import make_method
 from idk.svm import solve_svm
 
 Terms = tuple[tuple[float, Kernel], ...]
@@ -21,12 +21,15 @@ Terms = tuple[tuple[float, Kernel], ...]
 
 @dataclass(frozen=True, eq=False)
 class PanelFit:
-    """An SVM: its decision values on the grid, which training points support it, and its test results."""
+    """A model's scores on the grid, which training points support it, and which test points it gets right.
+
+    A model without a kernel has no support vectors and no spectral ratio.
+    """
 
     field: Array
     support: Array
     correct: Array
-    spectral_ratio: float
+    spectral_ratio: float | None
     converged: bool
 
     @property
@@ -35,17 +38,31 @@ class PanelFit:
 
 
 @memo(megabytes=1)
-def tune(data: PointSettings, candidates: tuple[Kernel, ...], C: float, intercept: bool) -> Kernel:
-    """The candidate with the fewest errors on the holdout; the lower hinge loss breaks a tie."""
+def tune(data: PointSettings, candidates: tuple[Kernel | Learner, ...], C: float, intercept: bool) -> int:
+    """Which candidate makes the fewest errors on the holdout; the lower hinge loss breaks a tie."""
     points = make_points(data)
+    train, holdout = points.train, points.holdout
 
-    def loss(kernel: Kernel) -> tuple[int, float]:
-        svm = solve_svm(gram(data, kernel), points.train.y, C, intercept)
-        scores = on_sample(kernel, points.train, svm.coefficients, points.holdout) + svm.intercept
-        errors = np.count_nonzero((scores > 0) != (points.holdout.y > 0))
-        return int(errors), float(np.maximum(1 - points.holdout.y * scores, 0).sum())
+    def loss(place: int) -> tuple[int, float]:
+        if isinstance(model := candidates[place], Learner):
+            scores = model.fit(train.X, train.y).decision_function(holdout.X)
+        else:
+            svm = solve_svm(gram(data, model), train.y, C, intercept)
+            scores = on_sample(model, train, svm.coefficients, holdout) + svm.intercept
+        errors = np.count_nonzero((scores > 0) != (holdout.y > 0))
+        return int(errors), float(np.maximum(1 - holdout.y * scores, 0).sum())
 
-    return min(candidates, key=loss)
+    return min(range(len(candidates)), key=loss)
+
+
+@memo(megabytes=2)
+def fit_learner(data: PointSettings, learner: Learner) -> PanelFit:
+    """A classifier that has no kernel."""
+    points = make_points(data)
+    model = learner.fit(points.train.X, points.train.y)
+    correct = (model.decision_function(points.test.X) > 0) == (points.test.y > 0)
+    field = model.decision_function(GRID).reshape(len(AXIS), len(AXIS))
+    return PanelFit(field, np.zeros(len(points.train.y), bool), correct, None, True)
 
 
 @memo(megabytes=12)
@@ -67,7 +84,7 @@ def mix(data: PointSettings, kernels: tuple[Kernel, ...], method: str, C: float)
     stack = np.array([gram(data, kernel) for kernel in kernels])
     scales = np.maximum(stack.diagonal(axis1=1, axis2=2).mean(axis=1), 1e-12)
     stack /= scales[:, None, None]
-    return make_method(method, C, hard=False).learn(stack, make_points(data).train.y), scales
+    return METHODS[method].build(C, hard=False).learn(stack, make_points(data).train.y), scales
 
 
 def _total(arrays: list[Array]) -> Array:

@@ -7,7 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from idk.arrays import Array
-from idk.datasets import Moons, Quadrants, Rings, World, flip_labels
+from idk.catalogue import WORLDS
+from idk.datasets import World, flip_labels
+from idk.datasets.plane import uniform_points
 from idk.memo import memo
 from idk.randomness import stream
 from idk.refusal import Refusal
@@ -19,7 +21,6 @@ DRAWN = {"holdout": 200, "test": 600}
 FEWEST_IN_A_CLASS, FEWEST_TO_SCORE = 2, 10
 _POOL = 250
 """Training points are drawn in multiples of this, so that most moves of n find their work cached."""
-_SHAPES: dict[str, World] = {"rings": Rings(), "moons": Moons(), "xor": Quadrants()}
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,8 @@ class Pool:
     @property
     def X(self) -> Array:
         rng = stream(self.seed, f"{self.purpose} points")
-        return _SHAPES.get(self.data, _SHAPES["xor"]).sample(self.size, rng)  # a teacher's are uniform too
+        world = WORLDS[self.data].world
+        return world.sample(self.size, rng) if world else uniform_points(self.size, rng)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,10 +60,15 @@ class Points:
     passed: int
     """How many drawn training points the margin kept."""
 
+    @property
+    def commoner(self) -> int:
+        """The label that most training points have."""
+        return 1 if self.train.y.mean() > 0 else -1
+
     @cached_property
     def baseline(self) -> float:
-        """The test accuracy of always answering the training points' majority class."""
-        return float(np.mean(self.test.y == (1 if self.train.y.mean() > 0 else -1)))
+        """The test accuracy of always answering that."""
+        return float(np.mean(self.test.y == self.commoner))
 
 
 @memo(megabytes=4)
@@ -99,11 +106,11 @@ def parse_point(text: str) -> Array:
 
 
 def _rule(s: PointSettings) -> tuple[tuple[int, ...], bool, str]:
-    return (s.teacher, s.bias, s.gap) if s.data == "teacher" else ((), False, "boundary")
+    return ((), False, "boundary") if WORLDS[s.data].world else (s.teacher, s.bias, s.gap)
 
 
 def _world(data: str, seed: int, widths: tuple[int, ...], bias: bool) -> World:
-    return draw_teacher(widths, seed, bias) if data == "teacher" else _SHAPES[data]
+    return WORLDS[data].world or draw_teacher(widths, seed, bias)
 
 
 @memo(megabytes=6)

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from idk.catalogue import KERNELS, METHODS, WORLDS
 from idk.network import Readout
-from idk.settings import choice, flag, integer, real, text, widths
-from idk.studies.methods import METHODS
+from idk.settings import choice, flag, integer, real, selection, text, widths
 from idk.studies.teacher import TeacherSettings
 
 
@@ -14,7 +14,7 @@ class PointSettings(TeacherSettings):
 
     data: str = choice(
         "teacher",
-        {"teacher": "Teacher network", "rings": "Rings", "moons": "Moons", "xor": "Quadrant XOR"},
+        WORLDS.labels,
         "Data",
         "The rule that labels the points.",
     )
@@ -60,15 +60,18 @@ class BoundariesSettings(PointSettings):
     C: float = real(10, 0.01, 10_000, "C", "The SVM's price for a training error.", log=True)
     intercept: bool = flag(True, "Intercept", "Let the SVM add a constant. The paper's SVM has none.")
     features: int = integer(256, 1, 1024, "Random features", "How many networks are sampled.", log=True)
-    method: str = choice("easymkl", METHODS, "MKL method", "How the five kernels' weights are learned.")
+    method: str = choice("easymkl", METHODS.labels, "MKL method", "How the kernels' weights are learned.")
     tuned: bool = flag(
         False,
         "Tune every kernel",
         "Choose IDK's widths and the depth of CS0 and CS1 on a holdout, from the paper's lists. "
-        "RBF's width is always chosen so.",
+        "A width or a degree is always chosen so.",
     )
     sixth: str = choice(
-        "random", {"random": "Random features", "mix": "MKL mix"}, "Sixth panel", "What the last panel shows."
+        "random",
+        {"random": "As bars", "mix": "As bars and a panel"},
+        "MKL mix",
+        "The mix's own panel comes last, in the place of the random features if they have one.",
     )
     click: str = choice(
         "probe",
@@ -77,3 +80,9 @@ class BoundariesSettings(PointSettings):
         "Show how similar each kernel finds the whole plane to the clicked spot, or edit the points.",
     )
     probe: str = text("", 40, "Similarity to the point", "Two coordinates, such as 0.5,0.2. Empty for none.")
+    panels: tuple[str, ...] = selection(
+        ("idk", "cs0", "cs1", "rbf", "random"),
+        lambda: KERNELS.labels(lambda entry: entry.on_plane),
+        "Panels",
+        "Each gets an SVM and a panel of its own. A single one fills the page.",
+    )

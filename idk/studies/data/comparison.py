@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from idk.arrays import Array
+from idk.catalogue import METHODS
 from idk.runs import Outcome, Outcomes
-from idk.studies.data.settings import COMPARED, DataSettings
+from idk.studies.data.settings import DataSettings, comparable, confusion_options
 from idk.studies.experiments.uncertainty import mean_and_spread
-from idk.studies.methods import METHODS
 from idk.text import listing
 
 BASELINE = "Majority class"
@@ -28,11 +28,16 @@ class Comparison:
     outcomes: Outcomes
     remarks: tuple[str, ...]
 
+    @property
+    def compared(self) -> list[str]:
+        """The methods' names."""
+        return [comparable()[key] for key in self.settings.methods]
+
     @cached_property
     def scores(self) -> pd.DataFrame:
         """A row for each method and one for the baseline, indexed by name."""
         rows = {}
-        for method in COMPARED:
+        for method in self.compared:
             folds = self._folds(method)
             areas = [fold["auc"] for fold in folds if fold["auc"] is not None] or [np.nan]
             chosen = Counter(fold["chosen"] for fold in folds).most_common(1)[0][0]
@@ -44,19 +49,21 @@ class Comparison:
     def accuracies(self, method: str) -> list[float]:
         """The accuracy in each fold."""
         folds, answer = (
-            (self._folds("Linear"), "majority") if method == BASELINE else (self._folds(method), "predicted")
+            (self._folds(self.compared[0]), "majority")
+            if method == BASELINE
+            else (self._folds(method), "predicted")
         )
         return [float(np.mean(np.equal(fold["truth"], fold[answer]))) for fold in folds]
 
     @property
     def best(self) -> str:
         """The most accurate method; of equals, the simplest."""
-        return self._best_of(list(COMPARED))
+        return self._best_of(self.compared)
 
     @property
     def focus(self) -> str:
         """The method whose confusion matrix is shown."""
-        return next((name for name in COMPARED if name.lower() == self.settings.confusion), self.best)
+        return name if (name := confusion_options()[self.settings.confusion]) in self.compared else self.best
 
     @property
     def confusion(self) -> Array:
@@ -81,22 +88,28 @@ class Comparison:
                 f"{lead}, but always guessing the majority class scores {accuracy[BASELINE]:.1%}. "
                 "No method beats that by more than the spread."
             )
-        tied = [name for name in COMPARED if name != best and not self._beats(best, name)]
+        tied = [name for name in self.compared if name != best and not self._beats(best, name)]
         rivals = f"{len(tied)} other methods" if len(tied) > 3 else listing(tied) or "no other method"
-        mkl = self._best_of([name for name in METHODS.values() if name != "Average"])
-        learning = f"{mkl} beats" if self._beats(mkl, "Average") else "No learned mix beats"
+        learners = [
+            METHODS[key].label for key in self.settings.methods if key in METHODS and key != "average"
+        ]
+        learning = ""
+        if learners and "average" in self.settings.methods:
+            mkl = self._best_of(learners)
+            who = mkl if self._beats(mkl, "Average") else "No learned mix"
+            learning = f" {who} beats the average kernel by more than the spread."
         return (
             f"{lead}, which beats guessing the majority class ({accuracy[BASELINE]:.1%}). Within the spread, "
-            f"it ties with {rivals}. {learning} the average kernel by more than the spread."
+            f"it ties with {rivals}.{learning}"
         )
 
     @property
     def notes(self) -> tuple[str, ...]:
-        folds = len(self._folds("Linear"))
+        folds = len(self._folds(self.compared[0]))
         notes = [
             f"The spread (±) is the standard deviation over {folds} folds. All tuning is inside each fold."
         ]
-        if stalled := [name for name in COMPARED if not all(f["converged"] for f in self._folds(name))]:
+        if stalled := [name for name in self.compared if not all(f["converged"] for f in self._folds(name))]:
             notes.append(f"{listing(stalled)} stopped before converging in some folds.")
         return (*notes, *self.remarks)
 

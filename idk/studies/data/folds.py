@@ -7,16 +7,15 @@ from hashlib import sha256
 import numpy as np
 
 from idk.arrays import Array
-from idk.estimator import one_against_rest
-from idk.kernels import RBF, ArcCosine, Conjunctive, HomogeneousPolynomial, ImproperDeep, Kernel
-from idk.kernels.grids import IDK_WIDTHS
+from idk.catalogue import KERNELS, METHODS, KernelEntry, Learner, MethodEntry
+from idk.catalogue.plugins import blaming_plugins
+from idk.estimator import one_against_rest, training_matrix
 from idk.randomness import stream
 from idk.refusal import Refusal
 from idk.runs import Outcome, Plan
 from idk.studies.bits import Rows, deal_folds
-from idk.studies.data.settings import COMPARED, KERNELS, FoldSettings
+from idk.studies.data.settings import DataSettings
 from idk.studies.families import ladder
-from idk.studies.methods import METHODS, make_method
 from idk.studies.scores import auc, by_class, decide, winners
 from idk.svm import solve_svm
 
@@ -29,7 +28,7 @@ Fitter = Callable[[Array, Array, Array, tuple[float, ...]], tuple[Array, bool]]
 """From training rows, their ±1 labels, test rows and values of C, to each C's decisions and convergence."""
 
 
-def plan(s: FoldSettings, rows: Rows) -> Plan:
+def plan(s: DataSettings, rows: Rows) -> Plan:
     """A task for each method in each fold that has test rows."""
     if (distinct := len(set(rows.groups))) < FEWEST_DISTINCT_ROWS:
         raise Refusal(
@@ -43,12 +42,15 @@ def plan(s: FoldSettings, rows: Rows) -> Plan:
         bits = rows.encode(train).astype(bool)
         inner = deal_folds(codes[train], rows.groups[train], INNER_FOLDS, stream(s.seed, "inner folds", fold))
         digest.update(bits.tobytes() + test.tobytes() + inner.tobytes())
-        for method in COMPARED:
-            tasks[f"{fold}/{method}"] = partial(_task, method, bits, codes, train, test, inner)
-    return Plan("Comparing the methods", {"folds": digest.hexdigest()}, tasks)
+        for method in (KERNELS.get(key) or METHODS[key] for key in s.methods):
+            tasks[f"{fold}/{method.label}"] = partial(_task, method, bits, codes, train, test, inner)
+    return Plan("Comparing the methods", {"folds": digest.hexdigest(), "methods": ",".join(s.methods)}, tasks)
 
 
-def _task(method: str, bits: Array, codes: Array, train: Array, test: Array, inner: Array) -> Outcome:
+@blaming_plugins()
+def _task(
+    method: KernelEntry | MethodEntry, bits: Array, codes: Array, train: Array, test: Array, inner: Array
+) -> Outcome:
     X, classes = bits.astype(float), np.arange(codes.max() + 1)
     best: tuple[tuple[int, float], str, float, Fitter] | None = None
     for label, fit in _candidates(method, X, train):
@@ -64,7 +66,7 @@ def _task(method: str, bits: Array, codes: Array, train: Array, test: Array, inn
     (scores,), converged = _scores(fit, codes, train, test, (C,))
     area = auc(scores, classes, codes[test])
     return {
-        "method": method,
+        "method": method.label,
         "chosen": ", ".join(filter(None, (label, f"C = {C:g}"))),
         "truth": codes[test].tolist(),
         "predicted": winners(scores, classes).tolist(),
@@ -95,29 +97,25 @@ def _scores(
     return np.array([by_class(values) for values in np.swapaxes(decisions, 0, 1)]), bool(converged)
 
 
-def _candidates(method: str, X: Array, train: Array) -> Iterator[tuple[str, Fitter]]:
+def _candidates(method: KernelEntry | MethodEntry, X: Array, train: Array) -> Iterator[tuple[str, Fitter]]:
     """A kernel's value depends only on its two rows, so one matrix on all rows serves every split."""
-    if method in KERNELS:
-        for label, kernel in _grid(method, X[train]).items():
-            K = kernel(X)
-            yield label, partial(_fit_svm, K / (K.diagonal()[train].mean() or 1.0))
-    else:
+    if isinstance(method, MethodEntry):
         kernels = ladder("conjunctive", X[train]).kernels.values()
-        key = next(key for key, name in METHODS.items() if name == method)
-        yield "", partial(_fit_mkl, key, np.array([k.normalized()(X) for k in kernels]))
+        yield "", partial(_fit_mkl, method, np.array([k.normalized()(X) for k in kernels]))
+        return
+    assert method.on_table
+    for label, model in method.on_table(X[train]).items():
+        if isinstance(model, Learner):
+            yield label, partial(_fit_learner, model, X)
+        else:
+            K = training_matrix(model, X)
+            yield label, partial(_fit_svm, K / (K.diagonal()[train].mean() or 1.0))
 
 
-def _grid(method: str, X: Array) -> dict[str, Kernel]:
-    spread = 2 * float(X.var(axis=0).sum()) or 1.0
-    grids: dict[str, dict[str, Kernel]] = {
-        "Linear": {"": HomogeneousPolynomial(1)},
-        "RBF": {f"width {w:g} × spread": RBF(1 / (w * spread)) for w in (10, 3, 1, 0.3)},
-        "IDK": {f"widths {list(widths)}": ImproperDeep(widths) for widths in IDK_WIDTHS},
-        "CS0": {f"depth {layers}": ArcCosine(0, layers) for layers in (1, 2, 3)},
-        "CS1": {f"depth {layers}": ArcCosine(1, layers) for layers in (1, 2, 3)},
-        "Conjunctive": {f"degree {degree}": Conjunctive(degree).normalized() for degree in range(1, 6)},
-    }
-    return grids[method]
+def _fit_learner(
+    learner: Learner, X: Array, train: Array, signs: Array, test: Array, grid: tuple[float, ...]
+) -> tuple[Array, bool]:
+    return np.tile(learner.fit(X[train], signs).decision_function(X[test]), (len(grid), 1)), True
 
 
 def _fit_svm(
@@ -131,13 +129,13 @@ def _fit_svm(
 
 
 def _fit_mkl(
-    key: str, stack: Array, train: Array, signs: Array, test: Array, grid: tuple[float, ...]
+    method: MethodEntry, stack: Array, train: Array, signs: Array, test: Array, grid: tuple[float, ...]
 ) -> tuple[Array, bool]:
     grams = np.ascontiguousarray(stack[:, train[:, None], train])
-    if key in ("rmkl", "gmkl"):  # their weights depend on C
-        mixes = [make_method(key, C).learn(grams, signs) for C in grid]
+    if "C" in method.parameters:
+        mixes = [method.build(C).learn(grams, signs) for C in grid]
         tests = stack[:, test[:, None], train]
         return np.array([decide(mix, tests) for mix in mixes]), all(mix.converged for mix in mixes)
-    mix = make_method(key, grid[0], hard=False).learn(grams, signs)
+    mix = method.build(grid[0], hard=False).learn(grams, signs)
     decisions, converged = _fit_svm(np.tensordot(mix.history[-1].weights, stack, 1), train, signs, test, grid)
     return decisions, converged and mix.converged

@@ -2,16 +2,31 @@
 
 from dataclasses import dataclass
 
-from idk.settings import Seeded, choice, flag, integer
-from idk.studies.methods import METHODS
+from idk.catalogue import KERNELS, METHODS
+from idk.catalogue.methods import CLASSIC
+from idk.settings import Seeded, choice, flag, integer, selection
 
-KERNELS = ("Linear", "RBF", "IDK", "CS0", "CS1", "Conjunctive")
-COMPARED = (*KERNELS, *METHODS.values())
+COMPARED = ("linear", "rbf", "idk", "cs0", "cs1", "conjunctive", *CLASSIC)
+"""What is compared unless a link names others, from the simplest up."""
+_SPELLINGS = {"rmgd": "rm-gd", "rmkl": "r-mkl", "gmkl": "spg-gmkl"}
+"""How links spell these keys in `confusion`."""
+
+
+def comparable() -> dict[str, str]:
+    """The labels of the catalogue's entries that take a table, by key."""
+    return KERNELS.labels(lambda entry: entry.on_table) | METHODS.labels()
+
+
+def confusion_options() -> dict[str, str]:
+    """Whose confusion matrix can be shown."""
+    return {"best": "The best method"} | {
+        _SPELLINGS.get(key, key): name for key, name in comparable().items()
+    }
 
 
 @dataclass(frozen=True)
 class FoldSettings(Seeded):
-    """All that decides the comparison."""
+    """All that decides the folds."""
 
     source: str = choice(
         "survey.csv",
@@ -43,7 +58,10 @@ class DataSettings(FoldSettings):
     )
     confusion: str = choice(
         "best",
-        {"best": "The best method", **{name.lower(): name for name in COMPARED}},
+        confusion_options,
         "Confusion matrix of",
         "Whose predictions are counted on the right.",
+    )
+    methods: tuple[str, ...] = selection(
+        COMPARED, comparable, "Methods", "The kernels, each in an SVM, and the MKL methods to compare."
     )

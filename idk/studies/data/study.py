@@ -24,7 +24,9 @@ def run(settings: DataSettings, upload: Upload | None = None) -> Reading | Compa
     file = chosen_file(settings, upload)
     if settings.view == "reading":
         return file.recall(settings, lambda: Reading.of(settings, file.table))
-    compared = file.recall(settings.part(FoldSettings), lambda: compare(settings, file.table))
+    compared = file.recall(
+        (settings.part(FoldSettings), settings.methods), lambda: compare(settings, file.table)
+    )
     return replace(compared, settings=settings)
 
 

@@ -9,7 +9,7 @@ from numpy.lib.format import open_memmap
 from idk.arrays import Array
 from idk.datasets.images import ImageSet, PatchFeatures
 from idk.datasets.images.features import standardise
-from idk.kernels import RBF, ArcCosine, Kernel
+from idk.kernels import RBF, Kernel
 from idk.kernels.angles import AngleTable
 from idk.kernels.base import inverse_root
 from idk.memo import memo
@@ -99,7 +99,7 @@ def _from_dots(kernel: Kernel, dots: Array, left: Array, right: Array) -> Array:
     near = theta < _SMOOTH_FROM
     K = _by_angle(kernel).overwrite(theta)
     K[near] = kernel.on_unit_vectors(cos[near])
-    scale = np.sqrt if isinstance(kernel, ArcCosine) and kernel.order == 1 else np.sign
+    scale = np.sqrt if kernel.traits.homogeneous == 1 else np.sign
     K *= scale(left)
     K *= scale(right)
     return K

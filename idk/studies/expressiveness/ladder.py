@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from idk.arrays import Array
+from idk.catalogue import METHODS
 from idk.progress import track
 from idk.spectral import center, trace_ratio
 from idk.studies.expressiveness.grams import Gram, sorted_rows, steps, summarise
 from idk.studies.expressiveness.inputs import Score, fit_and_score, load_inputs
 from idk.studies.expressiveness.settings import ExpressivenessSettings, rungs_of
 from idk.studies.families import Ladder
-from idk.studies.methods import make_method
 from idk.studies.upload import Upload
 from idk.text import listing
 
@@ -139,7 +139,7 @@ def climb(s: ExpressivenessSettings, upload: Upload | None = None) -> Climb:
         )
         if s.view == "accuracy":
             spectra.append(np.linalg.eigvalsh(K / (K.trace() or 1.0))[::-1])
-            scores.append(fit_and_score(make_method("average", s.C, hard=False), [kernel], [raw], data))
+            scores.append(fit_and_score(METHODS["average"].build(s.C, hard=False), [kernel], [raw], data))
     remarks = data.notes + ladder.notes
     if even:
         remarks += ("Normalising changes no ratio here, because the diagonal is already constant.",)

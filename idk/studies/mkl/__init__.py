@@ -1,4 +1,4 @@
-"""Which kernels does the data pick? Five MKL methods over one family of kernels."""
+"""Which kernels does the data pick? MKL methods over one family of kernels."""
 
 from idk.studies.mkl.settings import MklSettings
 from idk.studies.mkl.views import SlidesWeights, Steps, Weights, run

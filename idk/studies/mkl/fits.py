@@ -1,4 +1,4 @@
-"""The five methods, learned on a training half and scored on the other."""
+"""The methods, learned on a training half and scored on the other."""
 
 import math
 from dataclasses import dataclass, replace
@@ -7,6 +7,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from idk.arrays import Array
+from idk.catalogue import METHODS, MethodEntry
 from idk.estimator import one_against_rest
 from idk.geometry import smallest_ball
 from idk.mkl.mix import Mix, separate, shares
@@ -14,7 +15,6 @@ from idk.progress import track
 from idk.spectral import trace_ratio
 from idk.studies.bits import BitSettings, Halves, load_halves
 from idk.studies.families import Ladder, ladder
-from idk.studies.methods import METHODS, make_method
 from idk.studies.mkl.settings import MixSettings
 from idk.studies.scores import auc, by_class, decide, winners
 from idk.studies.upload import Upload, remembered
@@ -63,14 +63,13 @@ class Mixes:
     notes: tuple[str, ...]
 
 
-def learn_all(s: MixSettings, upload: Upload | None) -> Mixes:
-    """Fit and score every method. Each is cached on its own parameters, so a change refits only its own."""
+def learn_all(s: MixSettings, keys: tuple[str, ...], upload: Upload | None) -> Mixes:
+    """Fit and score these methods. Each is cached on its own parameters, so a change refits only its own."""
     problem, base = _Problem(s, upload), (s.part(BitSettings), s.family)
-    own = {"easymkl": s.lam, "rmkl": s.C, "gmkl": (s.C, s.p)}
-    methods = {
-        name: remembered((base, key, own.get(key)), partial(problem.score, key), upload)
-        for key, name in track(METHODS.items(), "Learning the weights")
-    }
+    methods = {}
+    for entry in track([METHODS[key] for key in keys], "Learning the weights"):
+        own = tuple(getattr(s, name) for name in entry.parameters)
+        methods[entry.label] = remembered((base, entry, own), partial(problem.score, entry), upload)
     return replace(remembered(base, problem.describe, upload), methods=methods)
 
 
@@ -101,10 +100,10 @@ class _Problem:
         classes, notes = list(map(str, np.unique(data.y))), data.notes + self.ladder.notes
         return Mixes(data.title, classes, len(data.y_test), data.baseline, self.ladder, ratios, {}, notes)
 
-    def score(self, key: str) -> Scored:
+    def score(self, entry: MethodEntry) -> Scored:
         s, (stack, tests), truth = self.settings, self.matrices, self.data.y_test
         classes, codes = np.unique(self.data.y, return_inverse=True)
-        method, sides = make_method(key, s.C, s.lam, s.p), one_against_rest(codes)
+        method, sides = entry.build(s.C, s.lam, s.p), one_against_rest(codes)
         mixes = [method.learn(stack, signs) for signs in track(sides, "Learning each class")]
         scores = by_class(np.array([decide(mix, tests) for mix in mixes]))
         accuracy = float(np.mean(winners(scores, classes) == truth))

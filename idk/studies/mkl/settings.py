@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from idk.settings import choice, integer, real
+from idk.catalogue.methods import CLASSIC, METHODS
+from idk.settings import choice, integer, real, selection
 from idk.studies.bits import BitSettings
 from idk.studies.families import FAMILIES
-from idk.studies.methods import METHODS
 
 
 @dataclass(frozen=True)
@@ -33,17 +33,22 @@ class MixSettings(BitSettings):
 class MklSettings(MixSettings):
     view: str = choice(
         "weights",
-        {"weights": "Five methods", "steps": "The optimiser's steps", "sparsity": "The slides' data sets"},
+        {
+            "weights": "The methods' weights",
+            "steps": "The optimiser's steps",
+            "sparsity": "The slides' data sets",
+        },
         "View",
         "Which picture to show.",
     )
     optimiser: str = choice(
         "rmgd",
-        {key: METHODS[key] for key in ("rmgd", "rmkl", "gmkl")},
+        lambda: METHODS.labels(lambda entry: entry.objective),
         "Optimiser",
-        "Average and EasyMKL take no steps.",
+        "The methods that find their weights step by step.",
     )
     iteration: int = integer(0, 0, 1000, "Step", "0 is the start, with equal weights.")
     focus: int = integer(
         1, 1, 100, "Class", "Each class is learned against the rest, with its own weights. This picks one."
     )
+    methods: tuple[str, ...] = selection(CLASSIC, METHODS.labels, "Methods", "Each gets a column of weights.")

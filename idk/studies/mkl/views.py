@@ -5,16 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from idk.catalogue.methods import METHODS, RIDGE_REMEDY, MethodEntry
 from idk.mkl.mix import Step, shares, sparsity
 from idk.studies.experiments import stored_result
 from idk.studies.experiments.mkl_table import WEIGHTS
-from idk.studies.methods import METHODS, RIDGE_REMEDY
 from idk.studies.mkl.fits import Learned, Mixes, learn_all
 from idk.studies.mkl.settings import MixSettings, MklSettings
 from idk.studies.upload import Upload
 from idk.text import listing, shorten
-
-OBJECTIVES = {"rmgd": "ratio R²/ρ²", "rmkl": "objective 2/ρ²", "gmkl": "penalty + SVM dual"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +23,7 @@ class _View:
     @property
     def problems(self) -> int:
         """How many sets of weights each method has."""
-        return len(self.mixes.methods["Average"].problems)
+        return len(next(iter(self.mixes.methods.values())).problems)
 
     @property
     def learned(self) -> dict[str, Learned]:
@@ -41,7 +39,7 @@ class _View:
                 f"The weights are for “{name}” against the rest; scores cover all {self.problems} classes."
             )
         if ridged := [name for name, fit in self.learned.items() if fit.ridge]:
-            which = "" if len(ridged) == len(METHODS) else f" under the weights of {listing(ridged)}"
+            which = "" if len(ridged) == len(self.learned) else f" under the weights of {listing(ridged)}"
             notes.append(f"The classes overlap{which}. Wherever a hard margin was needed, {RIDGE_REMEDY}.")
         if stopped := [name for name, fit in self.learned.items() if not fit.mix.converged]:
             notes.append(f"{listing(stopped)} stopped before converging.")
@@ -60,20 +58,23 @@ class Weights(_View):
     @property
     def caption(self) -> str:
         mixes, fits = self.mixes, self.learned
-        easy, thin = (sparsity(fits[name].weights).above_one_percent for name in ("EasyMKL", "RM-GD"))
-        weights = dict(zip(mixes.ladder.kernels, fits["RM-GD"].weights, strict=True))
+        kept = {name: sparsity(fit.weights).above_one_percent for name, fit in fits.items()}
+        thin, dense = min(kept, key=kept.__getitem__), max(reversed(kept), key=kept.__getitem__)
+        weights = dict(zip(mixes.ladder.kernels, fits[thin].weights, strict=True))
         heaviest = [
             mixes.ladder.rung(label) for label, w in weights.items() if w > max(weights.values()) - 0.005
         ]
-        worst, *_, best = sorted(mixes.methods.values(), key=lambda scored: scored.accuracy)
+        ranked = sorted(mixes.methods.values(), key=lambda scored: scored.accuracy)
+        worst, best = ranked[0], ranked[-1]
         span = f"{worst.accuracy:.1%}" + f" to {best.accuracy:.1%}" * (best.accuracy > worst.accuracy)
         gap = best.accuracy - mixes.baseline
         chance = "" if gap > 2 * best.stderr else ", and no method beats that by two standard errors"
+        others = f"; {dense} keeps {kept[dense]}" * (kept[dense] > kept[thin])
         return (
-            f"On {mixes.title}, EasyMKL gives over 1% to {easy} of the {len(mixes.ladder.kernels)} kernels "
-            f"and RM-GD to {thin}. RM-GD weighs {listing(heaviest) if len(heaviest) < 4 else 'many'} most. "
-            f"On {mixes.tested} test rows the methods score {span}. "
-            f"Always guessing the majority class scores {mixes.baseline:.1%}{chance}."
+            f"On {mixes.title}, {thin} keeps {kept[thin]} of the {len(weights)} kernels above 1% of the "
+            f"weight, and weighs {listing(heaviest) if len(heaviest) < 4 else 'many'} most{others}. "
+            f"Accuracy on {mixes.tested} test rows is {span}. "
+            f"Always answering the training rows' commonest class gets {mixes.baseline:.1%}{chance}."
         )
 
     def numbers(self) -> pd.DataFrame:
@@ -107,8 +108,12 @@ class Steps(_View):
     """One optimiser's way from equal weights to its optimum."""
 
     @property
+    def optimiser(self) -> MethodEntry:
+        return METHODS[self.settings.optimiser]
+
+    @property
     def history(self) -> list[Step]:
-        return self.learned[METHODS[self.settings.optimiser]].mix.history
+        return self.learned[self.optimiser.label].mix.history
 
     @property
     def at(self) -> int:
@@ -117,9 +122,9 @@ class Steps(_View):
 
     @property
     def caption(self) -> str:
-        step, last, name = self.history[self.at], self.history[-1], OBJECTIVES[self.settings.optimiser]
+        step, last, name = self.history[self.at], self.history[-1], self.optimiser.objective
         return (
-            f"At step {self.at} of {len(self.history) - 1}, {METHODS[self.settings.optimiser]} gives over 1% "
+            f"At step {self.at} of {len(self.history) - 1}, {self.optimiser.label} gives over 1% "
             f"to {sparsity(step.weights).above_one_percent} of the {len(step.weights)} kernels. "
             f"The {name} is {step.objective:.4g}, and no weights can go below {step.lower_bound:.4g}: "
             f"a gap of {step.gap:.1%}. It ends at {last.objective:.4g}, with a gap of {last.gap:.2%}."
@@ -173,7 +178,8 @@ def run(settings: MklSettings, upload: Upload | None = None) -> Weights | Steps 
     mixing = settings.part(MixSettings)
     if settings.view == "sparsity":
         mixing = replace(mixing, family="conjunctive")
-    mixes = learn_all(mixing, upload if settings.source == "file" else None)
+    needed = {"weights": settings.methods, "steps": (settings.optimiser,), "sparsity": ("easymkl", "rmgd")}
+    mixes = learn_all(mixing, needed[settings.view], upload if settings.source == "file" else None)
     views: dict[str, type[Weights | Steps | SlidesWeights]] = {
         "weights": Weights,
         "steps": Steps,

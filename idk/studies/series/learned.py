@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from idk.arrays import Array
+from idk.catalogue.methods import METHODS, RIDGE_REMEDY
 from idk.kernels import HomogeneousPolynomial
 from idk.kernels.angles import directions
 from idk.memo import memo
@@ -21,7 +22,6 @@ from idk.studies.expressiveness.inputs import (
     fit_and_score,
     load_inputs,
 )
-from idk.studies.methods import METHODS, RIDGE_REMEDY, make_method
 from idk.studies.series.expansion import Expansion, compared, expand, width_note
 from idk.studies.series.settings import SeriesSettings
 from idk.studies.upload import Upload
@@ -70,7 +70,7 @@ class Learned:
         rivals = listing(f"{e.name} {score}" for e, score in zip(self.expansions, self.scores, strict=True))
         return (
             f"Of the bars shown, {chosen.title} is tallest at {_tallest(chosen.coefficients, 0)}. "
-            f"On {self.title}, {METHODS[s.method]} {learned}. Its test accuracy is {self.fit.score} "
+            f"On {self.title}, {METHODS[s.method].label} {learned}. Its test accuracy is {self.fit.score} "
             f"(one standard error), beside {rivals}; the majority class scores {self.baseline:.0%}."
         )
 
@@ -96,7 +96,7 @@ def learn(s: SeriesSettings, upload: Upload | None = None) -> Learned:
     else:
         fit = _fit_generated(s.part(InputSettings), s.method, s.order)
     scores = [
-        fit_and_score(make_method("average", s.C, hard=False), [kernel], [kernel(data.X)], data)
+        fit_and_score(METHODS["average"].build(s.C, hard=False), [kernel], [kernel(data.X)], data)
         for kernel in track([s.build(key) for key in compared(s)], "Scoring the given kernels")
     ]
     notes = ("Rows are scaled to unit length. Degree 0 cannot be learned: the SVM's intercept absorbs it.",)
@@ -114,7 +114,7 @@ def _unit_halves(s: InputSettings, upload: Upload | None = None) -> Halves:
 
 def _fit(data: Halves, method: str, order: int, C: float) -> SeriesFit:
     kernels = [HomogeneousPolynomial(degree).normalized() for degree in range(1, order + 1)]
-    model, other = (make_method(method, C, hard=False) for _ in range(2))
+    model, other = (METHODS[method].build(C, hard=False) for _ in range(2))
     score = fit_and_score(model, kernels, Matrices(lambda r: kernels[r](data.X), order), data)
     other.fit_matrices(Matrices(lambda r: kernels[r](data.X_test), order), data.y_test)
     notes, tallest = [], int(_mean_shares(model).argmax())
@@ -127,7 +127,7 @@ def _fit(data: Halves, method: str, order: int, C: float) -> SeriesFit:
     if np.any(model.ridge_):
         notes.append(f"The classes overlap, so {RIDGE_REMEDY}.")
     if not (model.converged_ and other.converged_):
-        notes.append(f"{METHODS[method]} stopped before converging. Lower C or the highest degree.")
+        notes.append(f"{METHODS[method].label} stopped before converging. Lower C or the highest degree.")
     return SeriesFit(_mean_shares(model), _mean_shares(other), score, tuple(notes))
 
 

@@ -2,22 +2,13 @@
 
 from dataclasses import dataclass
 
+from idk.catalogue import KERNELS, METHODS
 from idk.kernels import RBF, ArcCosine, Cauchy, ImproperDeep, Kernel, Polynomial, RationalQuadratic
 from idk.settings import choice, flag, integer, real
 from idk.settings import widths as layer_widths
 from idk.studies.expressiveness.inputs import InputSettings
-from idk.studies.methods import METHODS
 
 VIEWS = {"learned": "Given and learned", "truncation": "Truncated series", "conjunctive": "Conjunctive basis"}
-NAMES = {
-    "rbf": "RBF",
-    "idk": "IDK",
-    "polynomial": "Polynomial",
-    "rational": "Rational quadratic",
-    "cauchy": "Cauchy",
-    "cs0": "CS0",
-    "cs1": "CS1",
-}
 PARAMETERS = {
     "rbf": ("gamma",),
     "idk": ("widths", "bias"),
@@ -28,6 +19,7 @@ PARAMETERS = {
     "cs1": ("layers", "bias"),
 }
 """The fields that shape each kernel."""
+NAMES = {key: KERNELS[key].label for key in PARAMETERS}
 
 
 @dataclass(frozen=True)
@@ -49,7 +41,9 @@ class SeriesSettings(InputSettings):
     order: int = integer(
         8, 1, 16, "Highest degree", "Where the series is cut, and how many weights are learned."
     )
-    method: str = choice("easymkl", METHODS, "MKL method", "How the coefficients are learned from the data.")
+    method: str = choice(
+        "easymkl", METHODS.labels, "MKL method", "How the coefficients are learned from the data."
+    )
 
     @property
     def uses_bits(self) -> bool:

@@ -1,0 +1,83 @@
+"""What the catalogue's lists have in common."""
+
+import re
+from collections.abc import Callable
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+from zlib import crc32
+
+from idk.refusal import Refusal
+from idk.settings.fields import KEY
+
+_SPARE_COLOURS = ("#c2571a", "#2f8f9d", "#b5479b", "#6b8e23", "#7b68ee", "#cc4466", "#3c9a5f", "#997a3d")
+_RESERVED = ("all", "best", "mix", "mkl mix", "majority class")
+
+
+@dataclass(frozen=True)
+class Plugin:
+    """A user's file, with its text as it was read."""
+
+    path: str
+    source: str = field(repr=False)
+
+
+LOADING: ContextVar[Plugin | None] = ContextVar("loading", default=None)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Links and hand-ins hold the `key`, and pages show the `label`. `plugin` is the file that added it."""
+
+    key: str
+    label: str
+    colour: str
+    plugin: Plugin | None = field(default_factory=LOADING.get, kw_only=True)
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        """A plug-in's entry reaches a worker process as the plug-in, which is loaded there."""
+        from idk.catalogue.plugins import entry_from
+
+        if self.plugin is None:
+            return super().__reduce_ex__(protocol)
+        return entry_from, (self.plugin, type(self), self.key)
+
+
+E = TypeVar("E", bound=Entry)
+LISTS: list["Entries[Any]"] = []
+
+
+class Entries(dict[str, E]):
+    """One list, by key. No two entries of any lists share a key or a label, as pages show them together."""
+
+    def __init__(self, *entries: E) -> None:
+        super().__init__((entry.key, entry) for entry in entries)
+        LISTS.append(self)
+
+    def labels(self, wanted: Callable[[E], object] = bool) -> dict[str, str]:
+        """The labels of the wanted entries, by key."""
+        return {key: entry.label for key, entry in self.items() if wanted(entry)}
+
+    def add(self, entry: E) -> None:
+        """Add an entry whose names are well formed and new."""
+        if not isinstance(entry.key, str) or not KEY.fullmatch(entry.key):
+            raise Refusal(f"A key stands in links, so use up to 30 of a-z, 0-9, - and _, not {entry.key!r}.")
+        if not isinstance(entry.label, str) or not 0 < len(entry.label.strip()) <= 30:
+            raise Refusal(f"A label is a name of up to 30 characters, not {entry.label!r}.")
+        if not re.fullmatch("#[0-9a-fA-F]{6}", str(entry.colour)):
+            raise Refusal(f"A colour is written like '#1a9e77', not {entry.colour!r}.")
+        taken = {*_RESERVED, *(name.lower() for old in every_entry() for name in (old.key, old.label))}
+        for name in entry.key, entry.label:
+            if name.lower() in taken:
+                raise Refusal(f"The name {name!r} is taken. Choose another.")
+        self[entry.key] = entry
+
+
+def every_entry() -> list[Entry]:
+    """The entries of all lists."""
+    return [entry for entries in LISTS for entry in entries.values()]
+
+
+def spare_colour(key: str) -> str:
+    """A colour that depends on the key alone, so that it is the same whatever else is loaded."""
+    return _SPARE_COLOURS[crc32(str(key).encode()) % len(_SPARE_COLOURS)]

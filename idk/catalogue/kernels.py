@@ -1,0 +1,216 @@
+"""The kernels that the pages offer, each with the candidates among which a page tunes it."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import joblib
+import numpy as np
+from sklearn.base import clone
+
+from idk.arrays import Array
+from idk.catalogue.entries import Entries, Entry, spare_colour
+from idk.estimator import training_matrix
+from idk.kernels import (
+    RBF,
+    ArcCosine,
+    Cauchy,
+    Conjunctive,
+    HomogeneousPolynomial,
+    ImproperDeep,
+    Kernel,
+    Polynomial,
+    RandomNetworks,
+    as_kernel,
+)
+from idk.kernels.grids import ARC_COSINE_LAYERS, IDK_WIDTHS, RBF_WIDTHS
+from idk.network import Readout
+from idk.refusal import Refusal
+from idk.text import counted
+
+
+@dataclass(frozen=True)
+class Architecture:
+    """What a page's controls say about networks. With `tuned`, the paper's lists replace `widths`."""
+
+    widths: tuple[int, ...] = (40, 20)
+    readout: Readout = "linear"
+    bias: float = 0.0
+    features: int = 256
+    seed: int = 0
+    tuned: bool = False
+
+
+@dataclass(frozen=True)
+class Learner:
+    """A scikit-learn classifier that stands in a kernel's place, as a value that caches can key on."""
+
+    estimator: Any = field(compare=False)
+    fingerprint: str = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "fingerprint", joblib.hash(clone(self.estimator)))
+
+    def fit(self, X: Array, y: Array) -> Any:
+        """A fitted copy."""
+        return clone(self.estimator).fit(X, y)
+
+
+Candidates = Mapping[str, Kernel | Learner]
+"""By a few words on what sets each apart."""
+
+
+@dataclass(frozen=True)
+class KernelEntry(Entry):
+    """`on_plane` gives the candidates for a panel, and `on_table` those for a file's training rows.
+
+    Where one is None, the kernel is not offered. With `bits`, it takes nothing but 0s and 1s.
+    """
+
+    description: str
+    on_plane: Callable[[Architecture], Candidates] | None = None
+    on_table: Callable[[Array], Candidates] | None = None
+    bits: bool = False
+
+
+def spread(X: Array) -> float:
+    """The mean squared distance between two rows."""
+    return 2 * float(X.var(axis=0).sum()) or 1.0
+
+
+def _deep(a: Architecture) -> Candidates:
+    tried = IDK_WIDTHS if a.tuned else (a.widths,)
+    return {f"[{','.join(map(str, widths))}]": ImproperDeep(widths, a.readout, a.bias) for widths in tried}
+
+
+def _arc_cosine(order: int, a: Architecture) -> Candidates:
+    tried = ARC_COSINE_LAYERS if a.tuned else (len(a.widths),)
+    return {counted(layers, "layer"): ArcCosine(order, layers, a.bias) for layers in tried}
+
+
+def _polynomials(degrees: Iterable[int]) -> Candidates:
+    return {f"degree {degree}": Polynomial(degree) for degree in degrees}
+
+
+KERNELS = Entries(
+    KernelEntry(
+        "linear",
+        "Linear",
+        "#7f8b99",
+        "The dot product x·z. Its boundary is a straight line.",
+        on_plane=lambda a: {"": HomogeneousPolynomial(1)},
+        on_table=lambda X: {"": HomogeneousPolynomial(1)},
+    ),
+    KernelEntry(
+        "polynomial",
+        "Polynomial",
+        "#a5683f",
+        "(x·z + 1) to a power. Its features are the products of up to that many coordinates.",
+        on_plane=lambda a: _polynomials((2, 3, 5, 8)),
+        on_table=lambda X: _polynomials((2, 3, 4)),
+    ),
+    KernelEntry(
+        "rbf",
+        "RBF",
+        "#b08a1e",
+        "exp(−‖x − z‖²/width): a bell around each point.",
+        on_plane=lambda a: {f"width {width:g}": RBF(1 / width) for width in RBF_WIDTHS},
+        on_table=lambda X: {f"width {w:g} × spread": RBF(1 / (w * spread(X))) for w in (10, 3, 1, 0.3)},
+    ),
+    KernelEntry(
+        "cauchy",
+        "Cauchy",
+        "#78a22f",
+        "1/(1 + ‖x − z‖²/width): a bell with long tails.",
+        on_plane=lambda a: {f"width {width:g}": Cauchy(width) for width in RBF_WIDTHS},
+        on_table=lambda X: {f"width {w:g} × spread": Cauchy(w * spread(X)) for w in (3, 1, 0.3, 0.1)},
+    ),
+    KernelEntry("rational", "Rational quadratic", "#78a22f", "The Cauchy kernel, under another name."),
+    KernelEntry(
+        "idk",
+        "IDK",
+        "#1a9e77",
+        "The improper deep kernel: the mean of f(x) f(z) over all threshold networks f of given widths.",
+        on_plane=_deep,
+        on_table=lambda X: {f"widths {list(widths)}": ImproperDeep(widths) for widths in IDK_WIDTHS},
+    ),
+    KernelEntry(
+        "cs0",
+        "CS0",
+        "#9467d6",
+        "Cho and Saul's kernel of an infinitely wide network of threshold units.",
+        on_plane=lambda a: _arc_cosine(0, a),
+        on_table=lambda X: {f"depth {layers}": ArcCosine(0, layers) for layers in (1, 2, 3)},
+    ),
+    KernelEntry(
+        "cs1",
+        "CS1",
+        "#e0559b",
+        "Cho and Saul's kernel of an infinitely wide network of ReLU units.",
+        on_plane=lambda a: _arc_cosine(1, a),
+        on_table=lambda X: {f"depth {layers}": ArcCosine(1, layers) for layers in (1, 2, 3)},
+    ),
+    KernelEntry(
+        "random",
+        "Random",
+        "#17aebf",
+        "Random features: the IDK, estimated from sampled networks.",
+        on_plane=lambda a: {
+            counted(a.features, "net"): RandomNetworks(a.widths, a.features, a.readout, a.bias, a.seed)
+        },
+    ),
+    KernelEntry("hybrid", "Hybrid", "#d6503c", "Sampled networks whose last layer is exact."),
+    KernelEntry(
+        "conjunctive",
+        "Conjunctive",
+        "#6574d9",
+        "For bits: how many ANDs of a given number of bits are true in both rows.",
+        on_table=lambda X: {f"degree {degree}": Conjunctive(degree).normalized() for degree in range(1, 6)},
+        bits=True,
+    ),
+)
+
+
+def add_kernel(
+    key: str, label: str, kernel: Any, colour: str = "", description: str = "", bits: bool = False
+) -> None:
+    """Offer a kernel, or a function of two arrays of rows, as a panel and as a method for files.
+
+    To have it tuned, give a dict of candidates by name. With `bits` it is offered for files alone.
+    """
+    candidates = {name: as_kernel(each) for name, each in _by_name(kernel).items()}
+    rows = _trial_rows(bits)
+    for candidate in candidates.values():  # so that a mistake shows now, and not in a lecture
+        training_matrix(candidate, rows)
+        candidate(rows[:3], rows)
+    _offer(key, label, candidates, colour, description, bits)
+
+
+def add_classifier(key: str, label: str, classifier: Any, colour: str = "", description: str = "") -> None:
+    """As `add_kernel`, for a scikit-learn classifier with a `decision_function`."""
+    candidates = {name: Learner(each) for name, each in _by_name(classifier).items()}
+    rows = _trial_rows(bits=False)
+    for candidate in candidates.values():
+        candidate.fit(rows, np.sign(rows[:, 0])).decision_function(rows)
+    _offer(key, label, candidates, colour, description, bits=False)
+
+
+def _offer(key: str, label: str, candidates: Candidates, colour: str, description: str, bits: bool) -> None:
+    def always(_: object) -> Candidates:
+        return candidates
+
+    on_plane = None if bits else always
+    KERNELS.add(KernelEntry(key, label, colour or spare_colour(key), description, on_plane, always, bits))
+
+
+def _by_name(given: Any) -> dict[str, Any]:
+    if isinstance(given, list | tuple):
+        given = {f"number {place}": each for place, each in enumerate(given, start=1)}
+    if not (named := {str(k): v for k, v in given.items()} if isinstance(given, Mapping) else {"": given}):
+        raise Refusal("Give at least one candidate.")
+    return named
+
+
+def _trial_rows(bits: bool) -> Array:
+    rng = np.random.default_rng(0)
+    return rng.integers(0, 2, (20, 8)).astype(float) if bits else rng.uniform(-1, 1, (20, 2))

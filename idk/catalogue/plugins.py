@@ -1,0 +1,95 @@
+"""A user's own file of kernels, methods and data sets.
+
+A plug-in is a program, so only whoever starts idk-lab names one: never a link, an upload or a hand-in.
+"""
+
+import os
+import sys
+import traceback
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from importlib.util import decode_source
+from pathlib import Path
+from threading import RLock
+from types import ModuleType
+
+from idk.catalogue.entries import LISTS, LOADING, Entry, Plugin, every_entry
+from idk.refusal import Refusal
+
+PLUGINS = "IDK_PLUGINS"
+"""The environment variable that lists plug-in files, as PATH lists folders."""
+
+_loaded: dict[str, Plugin] = {}
+_lock = RLock()
+
+
+def load_plugin(path: str | Path, source: str | None = None) -> None:
+    """Run a plug-in file, or `source` under that file's name. A mistake in it leaves nothing added."""
+    try:
+        text = decode_source(Path(path).read_bytes()) if source is None else source
+    except OSError as error:
+        raise Refusal(f"The plug-in {path} cannot be read: {error.strerror}.") from None
+    except (SyntaxError, UnicodeError):
+        raise Refusal(f"The plug-in {path} is not UTF-8 text. Save it as UTF-8.") from None
+    plugin = Plugin(str(Path(path).resolve()), text)
+    with _lock:
+        if _loaded.get(plugin.path) != plugin:
+            _run(plugin)
+
+
+def load_named_plugins() -> None:
+    """Load the files that IDK_PLUGINS lists."""
+    for path in filter(None, os.environ.get(PLUGINS, "").split(os.pathsep)):
+        load_plugin(path)
+
+
+def unload_plugin(path: str | Path) -> None:
+    """Take out what a plug-in added."""
+    plugin = _loaded.pop(str(Path(path).resolve()), None)
+    for entries in LISTS if plugin else ():
+        for key in [key for key, entry in entries.items() if entry.plugin == plugin]:
+            del entries[key]
+
+
+def plugins_of(keys: Iterable[str]) -> list[Plugin]:
+    """The plug-ins that added any of these keys."""
+    wanted = set(keys)
+    return list(dict.fromkeys(e.plugin for e in every_entry() if e.plugin and e.key in wanted))
+
+
+def entry_from(plugin: Plugin, kind: type[Entry], key: str) -> Entry:
+    """A plug-in's entry, in a process that may not have loaded it yet."""
+    load_plugin(plugin.path, plugin.source)
+    return next(entry for entry in every_entry() if isinstance(entry, kind) and entry.key == key)
+
+
+@contextmanager
+def blaming_plugins() -> Iterator[None]:
+    """Report an exception that passed through a plug-in's code with that file and line."""
+    try:
+        yield
+    except Exception as error:
+        places = [(f.f_code.co_filename, line) for f, line in traceback.walk_tb(error.__traceback__)]
+        message = str(error) if isinstance(error, Refusal) else f"{type(error).__name__}: {error}"
+        if isinstance(error, SyntaxError):
+            places, message = [*places, (error.filename or "", error.lineno or 1)], f"{error.msg}."
+        if not (own := [(path, line) for path, line in places if path in _loaded]):
+            raise
+        path, line = own[-1]
+        raise Refusal(f"The plug-in {Path(path).name} fails in line {line}. {message}") from error
+
+
+def _run(plugin: Plugin) -> None:
+    unload_plugin(plugin.path)
+    _loaded[plugin.path] = plugin
+    module = ModuleType(f"idk_plugin_{Path(plugin.path).stem}")
+    module.__file__, sys.modules[module.__name__] = plugin.path, module
+    token = LOADING.set(plugin)
+    try:
+        with blaming_plugins():
+            exec(compile(plugin.source, plugin.path, "exec"), vars(module))
+    except BaseException:
+        unload_plugin(plugin.path)
+        raise
+    finally:
+        LOADING.reset(token)
