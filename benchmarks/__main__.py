@@ -17,6 +17,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.rows import HEADER, Options
 
 GROUPS = [
+    "start",
     "gram",
     "svm",
     "mkl",

@@ -10,6 +10,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 
 from benchmarks.rows import ROOT, Options, Row, faster, race, seconds, within
 from idk.arrays import Array
+from idk.compiled import warm_up
 from idk.kernels import ImproperDeep
 from idk.kernels.printed import kernel_by_recursion
 
@@ -55,5 +56,6 @@ def _against_recursion(n: int) -> Row:
 
 
 if __name__ == "__main__":
+    warm_up()  # loading the compiled loops belongs to the start, which has its own group
     points = _points(int(sys.argv[1]), 2)
     print(seconds(lambda: KERNEL(points)))

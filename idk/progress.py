@@ -9,21 +9,23 @@ T = TypeVar("T")
 Listener = Callable[[str, int, int], None]
 
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+_outermost: ContextVar[Listener | None] = ContextVar("outermost", default=None)
 
 
 @contextmanager
 def listening(listener: Listener | None) -> Iterator[None]:
     """Send `(what, done, total)` reports from this thread to `listener`."""
-    token = _listener.set(listener)
+    token, outermost = _listener.set(listener), _outermost.set(listener)
     try:
         yield
     finally:
         _listener.reset(token)
+        _outermost.reset(outermost)
 
 
-def report(what: str, done: int, total: int) -> None:
-    """Say that `done` of `total` parts of `what` are finished."""
-    if listener := _listener.get():
+def report(what: str, done: int, total: int, urgent: bool = False) -> None:
+    """Say that `done` of `total` parts of `what` are finished. An urgent report is heard through `track`."""
+    if listener := (_outermost if urgent else _listener).get():
         listener(what, done, total)
 
 

@@ -7,12 +7,14 @@ import numpy as np
 from scipy.interpolate import CubicSpline
 
 from idk.arrays import Array
-from idk.compiled import Matrix, MatrixIn, Vector, compiled
+from idk.compiled import MatrixIn, Vector, compiled
 from idk.kernels.base import inverse_root
-from idk.kernels.elementary import arccos
 
 _PARALLEL = 1e-14
 """Unit vectors closer than this differ only by the rounding of their normalisation."""
+_NEAR = math.cos(2e-3)
+_ARCSIN = np.array([math.comb(2 * k, k) / 4**k / (2 * k + 1) for k in reversed(range(23))])
+"""The Taylor coefficients of arcsin(s)/s in s², highest first: enough for |s| ≤ ½."""
 
 
 def directions(X: Array) -> tuple[Array, Array]:
@@ -30,22 +32,35 @@ def angles(U: Array, V: Array) -> Array:
     of that. So angles near 0 and π come from the chord.
     """
     theta = U @ V.copy().T  # the copy avoids NumPy's slow path for a matrix times its own transpose
-    arccos(theta)
-    _from_chords(theta, np.ascontiguousarray(U), np.ascontiguousarray(V))
+    cos = theta.reshape(-1)
+    near = np.flatnonzero((cos > _NEAR) | (cos < -_NEAR))
+    _arccos(cos)
+    step = 2**16 // (U.shape[1] + 1) + 1
+    for start in range(0, len(near), step):
+        i, j = np.divmod(near[start : start + step], len(V))
+        u, v = U[i], V[j]
+        angle = 2 * np.arctan2(np.linalg.norm(u - v, axis=1), np.linalg.norm(u + v, axis=1))
+        theta[i, j] = np.where(angle > _PARALLEL, angle, 0.0)
     return theta
 
 
-@compiled(Matrix, MatrixIn, MatrixIn)
-def _from_chords(theta: Array, U: Array, V: Array) -> None:
-    for i in range(len(U)):
-        for j in range(len(V)):
-            if not abs(theta[i, j] - math.pi / 2) < math.pi / 2 - 2e-3:  # also catches NaN
-                apart = together = 0.0
-                for k in range(U.shape[1]):
-                    apart += (U[i, k] - V[j, k]) ** 2
-                    together += (U[i, k] + V[j, k]) ** 2
-                angle = 2 * math.atan2(math.sqrt(apart), math.sqrt(together))
-                theta[i, j] = angle if angle > _PARALLEL else 0.0
+@compiled(Vector)
+def _arccos(values: Array) -> None:
+    """`np.arccos` in place, to full precision, as a polynomial that compiles to vector instructions.
+
+    Without AVX-512, NumPy takes 23 ns a number where this takes 5. The IDK's matrix then takes 1.8 times
+    as long as `rbf_kernel`, and the benchmark allows 1.5.
+    """
+    for i in range(len(values)):
+        cos = values[i]
+        # Beyond ±½ the series would crawl, so take the half angle, whose sine is √((1 − |cos|)/2).
+        halved = abs(cos) > 0.5
+        square, series = (1 - abs(cos)) / 2 if halved else cos * cos, 0.0
+        for term in range(23):
+            series = series * square + _ARCSIN[term]
+        arcsin = math.sqrt(square) * series
+        acute = 2 * arcsin if halved else math.pi / 2 - arcsin
+        values[i] = acute if cos > 0 else math.pi - acute
 
 
 @dataclass(frozen=True, eq=False)

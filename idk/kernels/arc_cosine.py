@@ -38,20 +38,26 @@ class ArcCosine(Kernel):
     def gram(self, X: Array, Z: Array) -> Array:
         U, u_lengths = directions(with_bias(X, self.bias))
         V, v_lengths = directions(with_bias(Z, self.bias))
-        K = _relu_layers(U @ V.T, self.layers) if self.order else _threshold_layers(angles(U, V), self.layers)
-        K *= self._scale(u_lengths)[:, None]
-        K *= self._scale(v_lengths)
+        if self.order == 0:
+            K = _threshold_layers(angles(U, V), self.layers)
+            u_lengths, v_lengths = np.sign(u_lengths), np.sign(v_lengths)
+        else:
+            K = U @ V.T
+            for cos in np.array_split(K, K.size // 2**15 + 1):  # a few rows at a time, to save memory
+                for _ in range(self.layers):
+                    cos.clip(-1.0, 1.0, out=cos)  # the slope is at most 1, so rounding does not grow
+                    cos[:] = (np.sqrt((1 - cos) * (1 + cos)) + np.arccos(-cos) * cos) / np.pi
+        K *= u_lengths[:, None]
+        K *= v_lengths
         return K
 
     def diag(self, X: ArrayLike) -> Array:
-        return self._scale(directions(with_bias(as_rows(X), self.bias))[1]) ** 2
+        lengths = directions(with_bias(as_rows(X), self.bias))[1]
+        return lengths**2 if self.order else np.sign(lengths)
 
     @property
     def traits(self) -> Traits:
         return Traits(homogeneous=None if self.bias else self.order, definite=True)
-
-    def _scale(self, lengths: Array) -> Array:
-        return lengths if self.order else np.sign(lengths)
 
     def _maclaurin(self, order: int) -> Array:
         cos = series.cosine(self.bias, order)
@@ -62,7 +68,7 @@ class ArcCosine(Kernel):
 
 
 def _threshold_layers(theta: Array, layers: int) -> Array:
-    """CS0, in place. The next angle has cosine 1 − θ/π; its half-angle form stays exact near 0."""
+    """1 − θ/π, in place. That is the next layer's cosine, whose angle 2·arcsin √(θ/2π) stays exact near 0."""
     for _ in range(layers - 1):
         theta /= 2 * np.pi
         np.arcsin(np.sqrt(theta, out=theta), out=theta)
@@ -70,14 +76,3 @@ def _threshold_layers(theta: Array, layers: int) -> Array:
     theta /= -np.pi
     theta += 1
     return theta
-
-
-def _relu_layers(cos: Array, layers: int) -> Array:
-    """CS1 on unit vectors. Its slope in the cosine is at most 1, so rounding does not grow."""
-    for _ in range(layers):
-        np.clip(cos, -1.0, 1.0, out=cos)
-        sin = (1 - cos) * (1 + cos)
-        cos *= np.arccos(-cos)
-        cos += np.sqrt(sin, out=sin)
-        cos /= np.pi
-    return cos

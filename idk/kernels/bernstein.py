@@ -9,11 +9,12 @@ Of the units that agree, a ~ Bin(N₁ − q, ½) fire on both inputs; of the oth
 the first. So cos θ′ = a / √((a + b)(a + q − b)), and a layer that is silent on either input gives 0.
 """
 
+import math
+
 import numpy as np
 from scipy.special import gammaln
 
 from idk.arrays import Array
-from idk.compiled import VectorIn, compiled
 from idk.kernels.angles import AngleTable
 from idk.memo import memo
 from idk.progress import track
@@ -64,23 +65,12 @@ def _coin_flips(n: int) -> tuple[Array, Array]:
     return heads[kept], chance[kept] / chance.sum()
 
 
-@compiled(VectorIn, VectorIn)
-def _bernstein(c: Array, points: Array) -> Array:
-    """E[c_q] for q ~ Bin(n, p), summed outwards from the mode so that no term overflows."""
+def _bernstein(c: Array, p: Array) -> Array:
+    """Σ_q c_q C(n, q) p^q (1 − p)^(n − q) for rising `p`, as a polynomial in the odds that are below 1."""
     n = len(c) - 1
-    values = np.empty(len(points))
-    for i, p in enumerate(points):
-        mode = min(int((n + 1) * p), n)
-        total, mass = c[mode], 1.0
-        q, weight = mode, 1.0
-        while q < n and weight > _NEGLIGIBLE:
-            weight *= (n - q) * p / ((q + 1) * (1 - p))
-            q += 1
-            total, mass = total + weight * c[q], mass + weight
-        q, weight = mode, 1.0
-        while q > 0 and weight > _NEGLIGIBLE:
-            weight *= q * (1 - p) / ((n - q + 1) * p)
-            q -= 1
-            total, mass = total + weight * c[q], mass + weight
-        values[i] = total / mass
-    return values
+    scale = 2.0 ** (n // 2)  # C(1024, 512) is at the very end of the floats
+    terms = c * np.array([math.comb(n, q) / scale for q in range(n + 1)])
+    low, high = p[p <= 0.5], p[p > 0.5]
+    from_0 = np.polyval(terms[::-1], low / (1 - low)) * (1 - low) ** n
+    from_1 = np.polyval(terms, (1 - high) / high) * high**n
+    return np.concatenate([from_0, from_1]) * scale

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from idk.arrays import Array, as_rows, whole
-from idk.compiled import Int, Matrix, VectorIn, WordsIn, compiled
+from idk.compiled import Matrix, VectorIn, WordsIn, compiled, inner
 from idk.kernels.base import Kernel
 from idk.kernels.traits import Traits
 from idk.refusal import Refusal
@@ -27,7 +27,7 @@ class Conjunctive(Kernel):
         self._store(degree=whole("degree", self.degree, 0))
 
     def gram(self, X: Array, Z: Array) -> Array:
-        return _choose_shared(X, Z, self.degree)
+        return _choose_shared(X, Z, self.degree)  # C(x·z, degree)
 
     def diag(self, X: ArrayLike) -> Array:
         return _choose(_ones(as_rows(X)), self.degree)
@@ -92,7 +92,7 @@ def _choose(counts: Array, degree: int) -> Array:
 
 
 def _choose_shared(X: Array, Z: Array, degree: int) -> Array:
-    """C(x·z, degree) for each pair of rows."""
+    """C(x·z, degree) for each pair of rows, from the bits that they share."""
     rows = _words(X)
     columns = rows if Z is X else _words(Z)
     most = int(np.bitwise_count(columns.view(np.uint8)).sum(axis=1).max(initial=0))
@@ -108,7 +108,7 @@ def _words(X: Array) -> Array:
     return np.packbits(padded, axis=1).view(np.int64)
 
 
-@compiled(Int)
+@inner
 def _count(word: int) -> int:
     """The number of set bits. The compiler turns this loop into one instruction."""
     count = 0

@@ -58,6 +58,7 @@ class ImproperDeep(Kernel):
     def gram(self, X: Array, Z: Array) -> Array:
         U, u_lengths = directions(with_bias(X, self.bias))
         V, v_lengths = directions(with_bias(Z, self.bias))
+        # K(θ) = Σ_q c_q · C(N₁, q) (θ/π)^q (1 − θ/π)^(N₁ − q), from a table: see `bernstein.py`.
         K = table(self.effective_widths).overwrite(angles(U, V))
         K[u_lengths == 0] = 0.0
         K[:, v_lengths == 0] = 0.0

@@ -8,7 +8,6 @@ from scipy.special import gammaln
 
 from idk.arrays import Array, as_rows, positive
 from idk.kernels.base import Kernel
-from idk.kernels.elementary import decay
 from idk.kernels.traits import Traits
 
 
@@ -38,9 +37,10 @@ class RBF(Kernel):
         self._store(gamma=positive("gamma", self.gamma))
 
     def gram(self, X: Array, Z: Array) -> Array:
-        K = squared_distances(X, Z)
-        decay(K, self.gamma)
-        return K
+        exponent = squared_distances(X, Z)
+        exponent *= -self.gamma
+        # Values near underflow slow every later product many times over, and change no result.
+        return np.exp(exponent.clip(-200, 0, out=exponent), out=exponent)
 
     def diag(self, X: ArrayLike) -> Array:
         return np.ones(len(as_rows(X)))
@@ -87,7 +87,7 @@ class Cauchy(Kernel):
         self._store(gamma=positive("gamma", self.gamma))
 
     def gram(self, X: Array, Z: Array) -> Array:
-        return RationalQuadratic(self.gamma).gram(X, Z)
+        return 1 / (1 + squared_distances(X, Z) / self.gamma)
 
     def diag(self, X: ArrayLike) -> Array:
         return np.ones(len(as_rows(X)))

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
+from scipy.linalg.blas import daxpy, dsymv
 
 from idk.arrays import Array, as_gram, as_rows
-from idk.compiled import Float, Matrix, MatrixIn, StackIn, VectorIn, compiled
 from idk.refusal import Refusal
 
 Stack = Sequence[Array] | Array
@@ -41,37 +41,22 @@ def stacked(matrices: Stack) -> Array:
     return stack
 
 
-@compiled(Matrix, Float, MatrixIn)
 def add_to(total: Array, weight: float, K: Array) -> None:
-    """total += weight·K, without a temporary matrix."""
-    for i in range(len(K)):
-        for j in range(K.shape[1]):
-            total[i, j] += weight * K[i, j]
+    """total += weight·K for a contiguous `total`, without a temporary matrix."""
+    daxpy(K.reshape(-1), total.reshape(-1), a=weight)
 
 
-@compiled(VectorIn, StackIn)
 def mixed(weights: Array, stack: Array) -> Array:
     """Σ w_r K_r. It reads no matrix whose weight is 0, and most weights soon are."""
-    total, used = np.zeros(stack.shape[1:]), np.flatnonzero(weights)
-    for i in range(len(total)):
-        for r in used:
-            add_to(total[i : i + 1], weights[r], stack[r, i : i + 1])
+    total = np.zeros(stack.shape[1:])
+    for r in np.flatnonzero(weights):
+        add_to(total, weights[r], stack[r])
     return total
 
 
-@compiled(StackIn, MatrixIn)
 def quadratic_forms(stack: Array, vectors: Array) -> Array:
     """vᵀK_r v, with a row for each of `vectors` and a column for each K_r. It reads one triangle."""
-    forms = np.zeros((len(vectors), len(stack)))
-    for r in range(len(stack)):
-        for i in range(stack.shape[1]):
-            for k in range(len(vectors)):
-                if vectors[k, i] != 0:
-                    row, v, right = stack[r, i, i + 1 :], vectors[k, i + 1 :], 0.0
-                    for j in range(len(v)):
-                        right += row[j] * v[j]
-                    forms[k, r] += vectors[k, i] * (2 * right + stack[r, i, i] * vectors[k, i])
-    return forms
+    return np.array([[v @ dsymv(1.0, K.T, v) for v in vectors] for K in stack]).T
 
 
 def precomputed(X: Any) -> Matrices:

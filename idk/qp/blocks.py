@@ -3,27 +3,31 @@
 import numpy as np
 
 from idk.arrays import Array
-from idk.compiled import Float, IndicesIn, MatrixIn, Vector, VectorIn, compiled
+from idk.compiled import IndicesIn, Matrix, MatrixIn, Vector, VectorIn, compiled
 
 
-@compiled(MatrixIn, IndicesIn)
 def block(K: Array, chosen: Array) -> Array:
     """The chosen rows and columns of `K`."""
     part = np.empty((len(chosen), len(chosen)))
-    columns = chosen.astype(np.uint32)  # an unsigned index needs no test for counting from the end
-    for i in range(len(chosen)):
-        row = K[chosen[i]]
-        for j in range(len(chosen)):
-            part[i, j] = row[columns[j]]
+    _gather(K, chosen, part)
     return part
 
 
-@compiled(MatrixIn, Float, IndicesIn, VectorIn, Vector, Vector)
-def move(K: Array, ridge: float, chosen: Array, values: Array, x: Array, g: Array) -> None:
-    """Give the chosen variables these values, and update the gradient `g`."""
-    for k, i in enumerate(chosen):
-        change, x[i] = values[k] - x[i], values[k]
-        if change != 0:
-            g[i] += change * ridge
-            for j in range(len(g)):
-                g[j] += change * K[i, j]
+@compiled(MatrixIn, IndicesIn, Matrix)
+def _gather(K: Array, chosen: Array, part: Array) -> None:
+    for i in range(len(chosen)):
+        row = K[chosen[i]]
+        for j in range(len(chosen)):
+            part[i, j] = row[np.uint64(chosen[j])]  # unsigned, it needs no test for counting from the end
+
+
+@compiled(MatrixIn, VectorIn, Vector, Vector)
+def add_rows(K: Array, weights: Array, total: Array, size: Array) -> None:
+    """Add weights·K to `total`, and the terms' magnitudes to `size`. Rows of weight 0 are not read."""
+    for i in range(len(weights)):
+        weight = weights[i]
+        if weight != 0:
+            for j in range(len(total)):
+                term = weight * K[i, j]
+                total[j] += term
+                size[j] += abs(term)

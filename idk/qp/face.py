@@ -3,13 +3,18 @@
 Each Newton step runs until a variable meets its bound; that variable leaves the Cholesky factor,
 and the next step starts. A small shift makes singular matrices factorable. It turns a flat
 direction into a very long step, which is what carries variables to their bounds at a large C.
+
+Loops over the end of a row count unsigned, so that no index is tested for counting from the end.
 """
 
+import math
+
 import numpy as np
+from numpy import uint64
 from scipy.linalg.lapack import dpotrf
 
 from idk.arrays import INDEFINITE, Array
-from idk.compiled import IndicesIn, Int, Matrix, MatrixIn, Vector, VectorIn, compiled
+from idk.compiled import Int, Matrix, MatrixIn, Vector, VectorIn, compiled, inner
 from idk.refusal import Refusal
 
 
@@ -21,104 +26,87 @@ def minimise_face(H: Array, x: Array, g: Array, lower: Array, upper: Array, grou
         shifted.flat[:: len(H) + 1] += shift * diag
         factor, failed = dpotrf(shifted.T, lower=True, overwrite_a=True, clean=False)
         if not failed:
-            return _descend(H, factor.T, x, g, lower, upper, groups, most)
+            sums = (groups == np.arange(groups.max() + 1)[:, None]).astype(float)
+            return _descend(H, factor.T, x, g, lower, upper, sums, most, np.ones((5, len(x))))
     raise Refusal(f"The kernel matrix {INDEFINITE}.")
 
 
-@compiled(MatrixIn, Vector)
-def _forward(R: Array, v: Array) -> None:
-    """Solve Rᵀz = v in place, for upper triangular R."""
-    for i in range(len(v)):
-        v[i] /= R[i, i]
-        head, row, tail = v[i], R[i, i + 1 :], v[i + 1 :]
-        for j in range(len(tail)):
-            tail[j] -= head * row[j]
-
-
-@compiled(VectorIn, VectorIn)
-def _dot(a: Array, b: Array) -> float:
-    total = 0.0
-    for i in range(len(a)):
-        total += a[i] * b[i]
-    return total
-
-
-@compiled(Vector, VectorIn)
-def _remove(v: Array, direction: Array) -> None:
-    """Make `v` orthogonal to `direction`."""
-    share = _dot(v, direction) / max(_dot(direction, direction), 1e-300)
-    for i in range(len(v)):
-        v[i] -= share * direction[i]
-
-
-@compiled(MatrixIn, VectorIn, MatrixIn, VectorIn)
-def _newton_direction(R: Array, g: Array, sums: Array, free: Array) -> Array:
-    """Minimise ½‖Rd‖² + g·d over the d that are orthogonal to each row of `sums`."""
-    d = -g * free
-    normals = sums.copy()
-    for k in range(len(sums)):
-        _remove(d, sums[k])
-        _forward(R, normals[k])
-        if k:
-            _remove(normals[k], normals[0])
-    _forward(R, d)
-    for k in range(len(sums)):
-        _remove(d, normals[k])
-    for i in range(len(d) - 1, -1, -1):
-        d[i] = (d[i] - _dot(R[i, i + 1 :], d[i + 1 :])) / R[i, i]
-    for k in range(len(sums)):
-        _remove(d, sums[k])
-    return d
-
-
-@compiled(Matrix, Int)
-def _drop(R: Array, k: int) -> None:
-    """Turn row and column `k` of RᵀR into the identity's, by Givens rotations."""
-    spill = R[k].copy()
-    for i in range(len(R)):
-        R[k, i] = R[i, k] = 1.0 if i == k else 0.0
-    for i in range(k + 1, len(R)):
-        if spill[i] != 0:
-            length = np.hypot(R[i, i], spill[i])
-            cos, sin = R[i, i] / length, spill[i] / length
-            row, tail = R[i, i:], spill[i:]
-            for j in range(len(row)):
-                row[j], tail[j] = cos * row[j] + sin * tail[j], cos * tail[j] - sin * row[j]
-
-
-@compiled(MatrixIn, Matrix, Vector, Vector, VectorIn, VectorIn, IndicesIn, Int)
+@compiled(MatrixIn, Matrix, Vector, Vector, VectorIn, VectorIn, Matrix, Int, Matrix)
 def _descend(
-    H: Array, R: Array, x: Array, g: Array, lower: Array, upper: Array, groups: Array, most: int
+    H: Array, R: Array, x: Array, g: Array, lower: Array, upper: Array, sums: Array, most: int, work: Array
 ) -> int:
-    n = len(x)
-    free, change = np.ones(n), np.empty(n)
-    sums = np.zeros((groups.max() + 1, n))
-    for i in range(n):
-        if groups[i] >= 0:
-            sums[groups[i], i] = 1.0
+    """Newton steps, for H ≈ RᵀR. `sums` has a row of 0s and 1s for each group, and `work` is all 1s."""
+    n, groups = len(x), len(sums)
+    d, free, change = work[groups], work[3], work[4]
     for steps in range(1, most + 1):
-        d = _newton_direction(R, g, sums, free)
-        slope = _dot(g, d)
+        # The direction: minimise ½‖Rd‖² + g·d over the d that keep each group's sum.
+        for i in range(n):
+            d[i] = -g[i] * free[i]
+        _remove(d, sums, groups)
+        for k in range(groups + 1):  # solve Rᵀz = v for each row of `sums`, and last for d
+            z = work[k]
+            for i in range(n if k < groups else 0):
+                z[i] = sums[k, i]
+            for i in range(n):
+                z[i] = head = z[i] / R[i, i]
+                for j in range(uint64(i + 1), uint64(n)):
+                    z[j] -= head * R[i, j]
+            _remove(z, work, k)
+        for i in range(n - 1, -1, -1):  # solve Rd = z
+            known = 0.0
+            for j in range(uint64(i + 1), uint64(n)):
+                known += R[i, j] * d[j]
+            d[i] = (d[i] - known) / R[i, i]
+        _remove(d, sums, groups)
+
+        # The step: to the line's true minimum, which the shift hides, or to the first bound.
+        slope = curvature = 0.0
+        step, blocker = 1e3, -1
+        for i in range(n):
+            total = 0.0
+            for j in range(n if free[i] else 0):
+                total += H[i, j] * d[j]
+            change[i] = total
+            slope, curvature = slope + g[i] * d[i], curvature + total * d[i]
+            reach = ((upper[i] if d[i] > 0 else lower[i]) - x[i]) / d[i]
+            if d[i] != 0 and reach < step:
+                step, blocker = reach, i
         if not slope < 0:
             return steps
+        if curvature > 0 and -slope / curvature <= step:
+            step, blocker = -slope / curvature, -1
         for i in range(n):
-            change[i] = _dot(H[i], d) if free[i] else 0.0
-        curvature = _dot(d, change)
-        # Along a flat direction the shift shortens the step, so go on to the line's true minimum.
-        step, blocker = min(-slope / curvature, 1e3) if curvature > 0 else 1e3, -1
-        for i in range(n):
-            if d[i] != 0:
-                reach = ((upper[i] if d[i] > 0 else lower[i]) - x[i]) / d[i]
-                if reach < step:
-                    step, blocker = reach, i
-        for i in range(n):
-            x[i] = min(max(x[i] + step * d[i], lower[i]), upper[i])
+            moved = x[i] + step * d[i]
+            x[i] = lower[i] if moved < lower[i] else upper[i] if moved > upper[i] else moved
             g[i] += step * change[i]
         if blocker < 0:
             return steps
         x[blocker] = upper[blocker] if d[blocker] > 0 else lower[blocker]
         free[blocker] = 0.0
-        for k in range(len(sums)):
+        for k in range(groups):
             sums[k, blocker] = 0.0
-        _drop(R, blocker)
+
+        # Turn the blocker's row and column of RᵀR into the identity's, by Givens rotations.
+        spill = change
+        for i in range(n):
+            spill[i] = R[blocker, i]
+            R[blocker, i] = R[i, blocker] = 1.0 if i == blocker else 0.0
+        for i in range(blocker + 1, n):
+            if spill[i] != 0:
+                length = math.hypot(R[i, i], spill[i])
+                cos, sin = R[i, i] / length, spill[i] / length
+                for j in range(uint64(i), uint64(n)):
+                    R[i, j], spill[j] = cos * R[i, j] + sin * spill[j], cos * spill[j] - sin * R[i, j]
     return most
+
+
+@inner
+def _remove(v: Array, directions: Array, count: int) -> None:
+    """Make `v` orthogonal to the first `count` of `directions`, which are orthogonal to each other."""
+    for k in range(count):
+        along, length2 = 0.0, 1e-300
+        for i in range(len(v)):
+            along += v[i] * directions[k, i]
+            length2 += directions[k, i] * directions[k, i]
+        for i in range(len(v)):
+            v[i] -= along / length2 * directions[k, i]

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from idk.arrays import INDEFINITE, Array
-from idk.qp.blocks import block, move
+from idk.qp.blocks import add_rows, block
 from idk.qp.face import minimise_face
 from idk.qp.optimality import certify, refresh
 from idk.qp.pairs import NEGATIVE_CURVATURE, pair_steps, single_steps
@@ -90,7 +90,7 @@ def _first_order(p: Problem, diag: Array, x: Array, g: Array, steps: int) -> int
     """Without sums, single steps come first. Pairs follow, which a kernel's constant part does not slow."""
     done = singles = steps // 4 if p.groups[0] < 0 else 0
     if singles:
-        done = single_steps(p.K, diag, p.ridge, x, g, p.lower, p.upper, singles)
+        done = single_steps(p.K, diag, p.ridge, x, g, p.lower, p.upper, singles, 1 / np.maximum(diag, 1e-100))
     if done == singles:
         done = pair_steps(p.K, diag, p.ridge, x, g, p.lower, p.upper, np.maximum(p.groups, 0), steps)
     if done == NEGATIVE_CURVATURE:
@@ -113,5 +113,8 @@ def _second_order(p: Problem, free: Array, x: Array, g: Array) -> float:
     factoring, step_work = _factoring_work(len(free)), len(free) ** 2 / 2
     most = min(len(free), int((factoring + 2e7) / step_work))
     steps = minimise_face(H, values, g[free], p.lower[free], p.upper[free], p.groups[free], most)
-    move(p.K, p.ridge, free, values, x, g)
+    change = np.zeros(len(x))
+    change[free], x[free] = values - x[free], values
+    g += p.ridge * change
+    add_rows(p.K, change, g, np.zeros(len(x)))
     return factoring + steps * step_work + len(free) * len(x) / 4

@@ -1,5 +1,7 @@
 """The network kernels, against reference values, the printed recursion and sampled networks."""
 
+import tracemalloc
+
 import mpmath
 import numpy as np
 import pytest
@@ -9,6 +11,7 @@ from numpy.testing import assert_allclose
 from scipy.stats import binom
 
 from idk.kernels import ArcCosine, HybridNetworks, ImproperDeep, RandomNetworks
+from idk.kernels.angles import angles
 from idk.kernels.bernstein import coefficients
 from idk.kernels.printed import kernel_by_recursion, theorem_as_printed
 from tests.reference import IMPROPER_DEEP
@@ -137,3 +140,20 @@ def test_the_lookup_for_the_plane_equals_running_the_networks(widths, readout):
     kernel = RandomNetworks(widths, 50, readout)
     one_by_one = np.vstack([kernel.features(row[None]) for row in X])
     assert kernel.features(X) == pytest.approx(one_by_one, abs=1e-12)
+
+
+def test_angles_keep_their_precision_at_the_ends_and_where_the_series_changes():
+    offsets = np.geomspace(1e-12, 0.5, 300)
+    theta = np.concatenate([offsets, np.pi / 3 + offsets, np.pi / 3 - offsets, np.pi / 2 - offsets])
+    theta = np.append(theta, np.pi - theta)
+    found = angles(np.array([[1.0, 0.0]]), np.column_stack([np.cos(theta), np.sin(theta)]))[0]
+    np.testing.assert_allclose(found, theta, rtol=1e-10)
+
+
+def test_a_deep_relu_matrix_needs_little_more_than_its_own_memory():
+    X = np.random.default_rng(0).normal(size=(1500, 3))
+    tracemalloc.start()
+    K = ArcCosine(1, 3)(X)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1.3 * K.nbytes
