@@ -2,12 +2,14 @@
 
 import streamlit as st
 
+from idk.ui import frame
+from idk.ui.controls import bound
+from idk.ui.shell import script_of, step_link
+from idk.ui.toolbar import glossary
+
 from idk.course.exhibits import EXHIBITS
 from idk.course.lesson import lessons
 from idk.course.links import Position
-from idk.ui.controls import bound
-from idk.ui.frame import frame, script_of, step_link
-from idk.ui.toolbar import glossary
 
 with frame("start") as visit:
     with st.container(horizontal=True, vertical_alignment="center"):

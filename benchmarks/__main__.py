@@ -23,6 +23,7 @@ GROUPS = [
     "mkl",
     "reading",
     "ranges",
+    "cold",
     "paint",
     "classroom",
 ]

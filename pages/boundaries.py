@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+from idk.ui import page
+
 from idk.catalogue import WORLDS
 from idk.studies.boundaries import clicked
-from idk.ui import page
 
 with page("boundaries") as p:
     s = p.settings

@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import streamlit as st
 
-from idk.studies.data import Reading, chosen_file
 from idk.ui import page
 from idk.ui.reading import column_table, label_controls, layout_controls, paste_box
 from idk.ui.upload import file_control
+
+from idk.studies.data import Reading, chosen_file
 
 with page("data") as p:
     s = p.settings

@@ -1,8 +1,9 @@
 """Do the published results hold?"""
 
-from idk.studies.experiments.study import NO_CIFAR
 from idk.ui import page
 from idk.ui.experiment import run_controls, show_results
+
+from idk.studies.experiments.study import NO_CIFAR
 
 MAIN = {
     "margin": ("repeats", "margins", "teacher", "bias", "seed"),

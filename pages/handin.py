@@ -2,11 +2,13 @@
 
 import streamlit as st
 
+from idk.ui import frame
+from idk.ui.handin import question, restore_control, save_controls
+from idk.ui.shell import script_of, step_link
+
 from idk.course.lesson import lessons
 from idk.course.links import Position
 from idk.text import as_markdown
-from idk.ui.frame import frame, script_of, step_link
-from idk.ui.handin import question, restore_control, save_controls
 
 with frame("handin") as visit:
     st.title("What do I hand in?")

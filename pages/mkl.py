@@ -1,8 +1,9 @@
 """Which kernels does the data pick?"""
 
-from idk.studies.mkl import Steps
 from idk.ui import page
 from idk.ui.bits import data_controls, more_data_controls
+
+from idk.studies.mkl import Steps
 
 with page("mkl") as p:
     s = p.settings

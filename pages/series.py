@@ -1,8 +1,9 @@
 """What is a kernel made of?"""
 
-from idk.studies.series.settings import PARAMETERS
 from idk.ui import page
 from idk.ui.inputs import input_controls, more_input_controls
+
+from idk.studies.series.settings import PARAMETERS
 
 with page("series") as p:
     s = p.settings

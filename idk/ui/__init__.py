@@ -1,6 +1,14 @@
-"""The only Streamlit code outside the pages: the frame, controls, links and jobs."""
+"""The only Streamlit code outside the pages: the frame, controls, links and jobs.
 
-from idk.ui.frame import frame
-from idk.ui.page import Page, page
+This module is the door. Each visitor's script runs in a thread of its own, and threads that import different
+modules at once can meet half-made ones. So every script imports from here first: Python lets one thread in,
+which loads all that a page can need while the others wait.
+"""
+
+from idk.ui.parts import Page, page
+from idk.ui.server import load_modules
+from idk.ui.shell import frame
 
 __all__ = ["Page", "frame", "page"]
+
+load_modules()

@@ -1,8 +1,9 @@
 """The controls for boolean data, which several pages share."""
 
-from idk.studies.bits import FIXED_WIDTH
-from idk.ui.page import Page
+from idk.ui.parts import Page
 from idk.ui.upload import file_control
+
+from idk.studies.bits import FIXED_WIDTH
 
 
 def data_controls(p: Page) -> None:

@@ -8,8 +8,9 @@ from typing import Any
 import streamlit as st
 from streamlit.components import v1, v2
 
-from idk.figures.style import INK
 from idk.ui.visit import visit
+
+from idk.figures.style import INK
 
 
 @cache

@@ -6,10 +6,12 @@ from typing import Any
 
 import streamlit as st
 
-from idk.settings.fields import Architectures, Choice, FieldKind, Flag, Number, Selection, Widths
-from idk.text import as_markdown
+from idk.ui.bugs import reported
 from idk.ui.components import slider
 from idk.ui.visit import visit
+
+from idk.settings.fields import Architectures, Choice, FieldKind, Flag, Number, Selection, Widths
+from idk.text import as_markdown
 
 MOST_STOPS = 500
 """A number with more values than this is typed, not dragged."""
@@ -76,4 +78,4 @@ def bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, A
     """The arguments that make a widget show `value` and report a change. Its own state does not last."""
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
-    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+    return {"key": key, "on_change": reported()(lambda: on_change(st.session_state[key]))}

@@ -4,15 +4,16 @@ from dataclasses import replace
 
 import streamlit as st
 
+from idk.ui.controls import tabs
+from idk.ui.jobs import queue
+from idk.ui.parts import Page
+from idk.ui.results import Shown, compute
+from idk.ui.visit import visit
+
 from idk.refusal import Refusal
 from idk.runs.jobs import Job
 from idk.studies.experiments import ExperimentsSettings, plan, summarise
 from idk.text import as_markdown, code
-from idk.ui.controls import tabs
-from idk.ui.jobs import queue
-from idk.ui.page import Page
-from idk.ui.results import Shown, compute
-from idk.ui.visit import visit
 
 POLL_SECONDS = 2
 

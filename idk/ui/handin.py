@@ -5,16 +5,17 @@ from hashlib import sha256
 
 import streamlit as st
 
+from idk.ui import components, pins
+from idk.ui.controls import bound
+from idk.ui.shell import script_of
+from idk.ui.upload import choose, one_file
+from idk.ui.visit import visit
+
 from idk.course.handin import MOST_BYTES, pack, unpack
 from idk.course.stored_figure import safe_figure
 from idk.course.work import Entry, Pin
 from idk.refusal import Refusal
 from idk.text import as_markdown, code, shorten
-from idk.ui import components, pins
-from idk.ui.controls import bound
-from idk.ui.frame import script_of
-from idk.ui.upload import choose, one_file
-from idk.ui.visit import visit
 
 
 def save_controls() -> None:

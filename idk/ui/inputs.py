@@ -1,7 +1,7 @@
 """The controls of the pages that take Gaussian points as well as bits."""
 
 from idk.ui.bits import data_controls, more_data_controls
-from idk.ui.page import Page
+from idk.ui.parts import Page
 
 
 def input_controls(p: Page, needs_bits: bool) -> None:

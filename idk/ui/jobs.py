@@ -3,11 +3,12 @@
 import streamlit as st
 from joblib import cpu_count
 
+from idk.ui.visit import visit
+
 from idk.progress import report
 from idk.refusal import Refusal
 from idk.runs import Outcomes, Plan
 from idk.runs.jobs import JobQueue
-from idk.ui.visit import visit
 
 MOST_WORKERS = 4
 

@@ -5,13 +5,14 @@ from typing import Any
 
 import streamlit as st
 
+from idk.ui.controls import bound
+from idk.ui.results import Shown
+from idk.ui.visit import visit
+
 from idk.course.exhibits import EXHIBITS
 from idk.course.links import Position
 from idk.course.work import LONGEST_ANSWER, Entry, Pin
 from idk.refusal import Refusal
-from idk.ui.controls import bound
-from idk.ui.results import Shown
-from idk.ui.visit import visit
 
 _LABELS = {"prediction": "Your prediction", "answer": "Your answer"}
 

@@ -5,12 +5,13 @@ from typing import Any
 
 import streamlit as st
 
-from idk.studies.data import Reading
-from idk.studies.upload import Upload
-from idk.tables import KINDS, LabelError, Table, TableError
 from idk.ui.controls import bound
 from idk.ui.upload import choose
 from idk.ui.visit import visit
+
+from idk.studies.data import Reading
+from idk.studies.upload import Upload
+from idk.tables import KINDS, LabelError, Table, TableError
 
 _HEADERS = {"guess": None, "names": True, "data": False}
 _BY_NAME: dict[str, Any] = {"label": None, "threshold": None, "kinds": ()}

@@ -6,13 +6,14 @@ from typing import Any, Self
 
 from streamlit.delta_generator import DeltaGenerator
 
+from idk.ui.jobs import run_in_queue
+from idk.ui.visit import visit
+
 from idk.course.exhibits import Exhibit
 from idk.memo import memo
 from idk.progress import Listener, listening
 from idk.runs.execute import delegating
 from idk.settings import Settings
-from idk.ui.jobs import run_in_queue
-from idk.ui.visit import visit
 
 QUIET_SECONDS = 0.3
 

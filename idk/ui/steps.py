@@ -4,11 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from idk.course.links import Position
 from idk.ui import pins
-from idk.ui.frame import script_of, step_link
 from idk.ui.results import Shown
+from idk.ui.shell import script_of, step_link
 from idk.ui.visit import visit
+
+from idk.course.links import Position
 
 
 def heading(position: Position) -> str:

@@ -7,15 +7,16 @@ from importlib.resources import files
 
 import streamlit as st
 
+from idk.ui import pins
+from idk.ui.components import browser_button
+from idk.ui.results import Shown
+from idk.ui.visit import visit
+
 from idk.course.exhibits import EXHIBITS
 from idk.course.links import Link
 from idk.course.script import script
 from idk.course.work import LONGEST_ANSWER
 from idk.text import spreadsheet_csv
-from idk.ui import pins
-from idk.ui.components import browser_button
-from idk.ui.results import Shown
-from idk.ui.visit import visit
 
 NO_FILE_IN_LINK = "A link never carries your file: whoever opens it is asked for one."
 

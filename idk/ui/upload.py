@@ -4,12 +4,13 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from idk.ui.parts import Page
+from idk.ui.visit import visit
+
 from idk.course.exhibits import EXHIBITS
 from idk.studies.upload import Upload
 from idk.tables import MAX_BYTES
 from idk.text import code, shorten
-from idk.ui.page import Page
-from idk.ui.visit import visit
 
 
 def choose(upload: Upload | None) -> None:

@@ -1,5 +1,7 @@
 import pytest
 
+from idk.ui.bugs import BUG
+
 from tests.browser.driver import CHROMIUM, FLAGS, Visitor, server
 
 
@@ -30,6 +32,6 @@ def visit(browser, url):
 
     yield open_link
     for visitor in visitors:
-        crashes = visitor.page.get_by_test_id("stException").count()
+        crashes = visitor.page.get_by_test_id("stException").or_(visitor.page.get_by_text(BUG)).count()
         visitor.context.close()
         assert (visitor.foreign, visitor.errors, crashes) == ([], [], 0)

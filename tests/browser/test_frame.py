@@ -2,11 +2,12 @@
 
 import pytest
 
+from idk.ui.shell import TITLES
+
 from idk.course.exhibits import EXHIBITS
 from idk.course.lesson import lessons
 from idk.figures.style import INK
 from idk.studies.boundaries import BoundariesSettings, run
-from idk.ui.frame import TITLES
 from tests.browser.driver import server
 
 MARGIN = "Margin (data gap)"

@@ -9,17 +9,18 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from idk.ui import components, steps
+from idk.ui.controls import control, tabs
+from idk.ui.results import Shown, compute
+from idk.ui.shell import frame
+from idk.ui.toolbar import toolbar
+from idk.ui.visit import Visit
+
 from idk.course.exhibits import EXHIBITS
 from idk.refusal import Refusal
 from idk.settings import Settings
 from idk.settings.fields import Choice
 from idk.text import as_markdown
-from idk.ui import components, steps
-from idk.ui.controls import control, tabs
-from idk.ui.frame import frame
-from idk.ui.results import Shown, compute
-from idk.ui.toolbar import toolbar
-from idk.ui.visit import Visit
 
 Click = Callable[[Any, float, float], Settings]
 

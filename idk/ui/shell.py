@@ -5,12 +5,14 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from idk.course.exhibits import EXHIBITS
-from idk.course.links import Position, read_link
 from idk.ui import components
+from idk.ui.bugs import reported
 from idk.ui.server import prepare_process
 from idk.ui.turns import Turns
 from idk.ui.visit import Visit, visit
+
+from idk.course.exhibits import EXHIBITS
+from idk.course.links import Position, read_link
 
 SIDEBAR_PIXELS = 270
 TITLES = {"start": "Start", **{page: shown.title for page, shown in EXHIBITS.items()}, "handin": "Hand-in"}
@@ -20,15 +22,16 @@ _RUNS = Turns(seconds=0.25)
 @contextmanager
 def frame(page: str) -> Iterator[Visit]:
     """Every page's script runs inside this, so that a cold link to any of them works."""
-    prepare_process()
+    prepared = False
+    with reported():
+        prepare_process()
+        prepared = True
+    if not prepared:
+        st.stop()
     with _RUNS.take():
         state = _top(page)
-        try:
-            with st.container(key=f"page-{page}"):
-                yield state
-        except Exception:
-            components.receipt()
-            raise
+        with st.container(key=f"page-{page}"), reported():
+            yield state
         components.receipt()
 
 

@@ -1,0 +1,65 @@
+"""Visitors who speak Streamlit's websocket themselves, with no browser."""
+
+import asyncio
+import sys
+import time
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+from streamlit.proto.Alert_pb2 import Alert
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.asyncio.client import connect
+
+from tests.browser.driver import ROOT, STREAMLIT, server
+
+COMMANDS = {"streamlit run app.py": (*STREAMLIT, "app.py"), "idk app": (sys.executable, "-m", "idk", "app")}
+PAGES = ["", *sorted(script.stem for script in (ROOT / "pages").glob("*.py"))]
+
+
+@dataclass
+class Answer:
+    """What one run of a page sent."""
+
+    components: set
+    errors: list
+    seconds: float
+
+
+def session(url):
+    """A connection to the server at `url`, to be entered with `async with`."""
+    address = url.replace("http", "ws", 1) + "/_stcore/stream"
+    options = {"max_size": None, "proxy": None, "open_timeout": 120, "ping_interval": None}
+    return connect(address, subprotocols=["streamlit"], **options)
+
+
+async def ask(socket, page, query=()):
+    """Run a page, and read its answer to the end."""
+    request, start = BackMsg(), time.perf_counter()
+    request.rerun_script.page_name, request.rerun_script.query_string = page, urlencode(query)
+    await socket.send(request.SerializeToString())
+    components, errors = set(), []
+    while not (message := ForwardMsg.FromString(await socket.recv())).HasField("script_finished"):
+        element = message.delta.new_element
+        components.add(element.bidi_component.component_name)
+        if element.HasField("exception") or element.alert.format == Alert.ERROR:
+            errors.append(f"/{page}: {element.alert.body or 'an exception'}")
+    return Answer(components, errors, time.perf_counter() - start)
+
+
+def rush(command, visitors=30):
+    """The answers to visitors who open different pages of a fresh server at once. The first opens Start."""
+
+    async def arrive(url, place):
+        async with session(url) as socket:
+            await asyncio.sleep(place / 50)
+            answer = await asyncio.wait_for(ask(socket, PAGES[place % len(PAGES)]), 300)
+        if "idk_receipt" not in answer.components:
+            answer.errors.append(f"/{PAGES[place % len(PAGES)]} was not drawn to its end")
+        return answer
+
+    async def everyone(url):
+        return await asyncio.gather(*(arrive(url, place) for place in range(visitors)))
+
+    with server(COMMANDS[command]) as process:
+        return asyncio.run(everyone(process.url))
