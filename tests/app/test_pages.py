@@ -40,7 +40,7 @@ def test_every_control_that_a_step_opens_is_drawn(lesson, monkeypatch):
         for view, _ in step.settings.kinds()["view"].options if "view" in step.open else ():
             if not set(step.open) <= asked:  # a view's own controls are drawn when it is chosen
                 app(step.page, lesson=lesson.name, step=str(number), view=view)
-        assert set(step.open) <= asked
+        assert set(step.open) - asked <= {"results"}  # which has tabs once there is a run
 
 
 def test_a_dead_end_gives_a_sentence_in_place_of_the_figure():
