@@ -14,7 +14,6 @@ from idk.course.exhibits import EXHIBITS
 from idk.course.links import PRESENTATION
 from idk.course.script import script
 from idk.course.stored_figure import safe_figure
-from idk.refusal import Refusal
 from idk.settings.fields import Choice, Flag, Number
 from idk.studies.upload import Upload
 from idk.tables import SAMPLES
