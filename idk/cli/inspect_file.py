@@ -25,6 +25,7 @@ Header = Annotated[
 ]
 DropMissing = Annotated[bool, typer.Option("--drop-missing", help="Leave out rows with missing cells.")]
 Sheet = Annotated[str | None, typer.Option(help="A workbook's sheet, by name or position from 0.")]
+Encoding = Annotated[str | None, typer.Option(help="A text file's encoding, such as cp1252.")]
 
 
 def inspect_file(
@@ -36,9 +37,10 @@ def inspect_file(
     drop_missing: DropMissing = False,
     sheet: Sheet = None,
     json: Json = False,
+    encoding: Encoding = None,
 ) -> None:
     """Show how a file is read: its rows, its label and each column."""
-    table = read_file(file, label, threshold, kind, header, drop_missing, sheet)
+    table = read_file(file, label, threshold, kind, header, drop_missing, sheet, encoding)
     if json:
         print_json(summary(table))
     else:
@@ -53,6 +55,7 @@ def read_file(
     header: bool | None = None,
     drop_missing: bool = False,
     sheet: str | None = None,
+    encoding: str | None = None,
 ) -> Table:
     """`read_table` for the command line's options, with messages that name them."""
     kinds = {}
@@ -70,6 +73,7 @@ def read_file(
             header=header,
             drop_missing=drop_missing,
             sheet=sheet,
+            encoding=encoding,
         )
     except OSError as error:
         raise Refusal(f"Cannot read {file}: {error.strerror or error}.") from None

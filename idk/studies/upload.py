@@ -26,6 +26,7 @@ class Upload:
     header: bool | None = None
     drop_missing: bool = False
     sheet: str | None = None
+    encoding: str | None = None
 
     @classmethod
     def open(cls, path: str | Path, **choices: Any) -> Self:

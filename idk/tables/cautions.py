@@ -54,17 +54,16 @@ def _giveaways(table: Table, classes: Array) -> str | None:
     if not names:
         return None
     return (
-        f"The label can be read straight from {'each of ' * (len(names) > 1)}{named(names)}. Every kernel "
-        "will score well by looking there, so the comparison says little. If such a column is a copy or a "
-        "result of the label, ignore it."
+        f"The label can be read straight from {'each of ' * (len(names) > 1)}{named(names)}: from "
+        "its values, or from where it is blank. Every kernel will score well by looking there. If such a "
+        "column is a copy or a result of the label, it is a leak: ignore it."
     )
 
 
 def _gives_away(column: pd.Series, classes: Array) -> bool:
-    """Whether each value belongs to one class or, for numbers, each class has a range to itself."""
-    codes, values = pd.factorize(column)
-    if len(values) <= len(classes) / 4:
-        wrong = len(classes) - _most_right(codes + 1, classes)
+    """Whether the value tells the class, or its being blank does, or the range that a number is in."""
+    for codes in (pd.factorize(column)[0] + 1, column.isna().to_numpy(int)):
+        wrong = len(classes) - _most_right(codes, classes) if codes.max() <= len(classes) / 4 else np.inf
         if wrong <= 0.02 * (len(classes) - np.bincount(classes).max()):
             return True
     if column.dtype != float or column.isna().any():
@@ -88,8 +87,8 @@ def _duplicates(groups: Array) -> str | None:
         return None
     return (
         f"{counted(copies, 'row')} of {len(groups):,} {'repeats' if copies == 1 else 'repeat'} the features "
-        "of an earlier row. Equal rows stay in one fold: otherwise a kernel that only memorises would be "
-        "tested on rows that it has seen, and would look better than it is."
+        "of an earlier row. With few columns that happens by chance. Beyond chance they are copies, and "
+        "stay in one fold, so that no method is tested on a record that it has seen."
     )
 
 

@@ -1,5 +1,6 @@
 """One column's text, with each distinct spelling interpreted once."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -21,16 +22,19 @@ class Cells:
     """The spellings that were read as missing."""
     usual_decimal: str = "."
     """The decimal mark to assume where the column itself does not settle it."""
+    declared: frozenset[str] = frozenset()
+    """Spellings that are values as they stand: never missing, and never merged with each other."""
 
     @classmethod
-    def of(cls, name: str, texts: Array) -> "Cells":
+    def of(cls, name: str, texts: Array, declared: Collection[str] = ()) -> "Cells":
         """The column that holds `texts`, an object array of str."""
         codes, distinct = pd.factorize(texts)
         tidied = [tidy(text) for text in distinct]
-        gaps = _gaps(set(tidied))
+        kept = frozenset(map(tidy, declared)) - {"", "?"}
+        gaps = _gaps(set(tidied)) - kept
         places: dict[str, int] = {}
         recode = [-1 if text in gaps else places.setdefault(text, len(places)) for text in tidied]
-        return cls(name, np.array(recode, dtype=np.int32)[codes], list(places), tuple(sorted(gaps)))
+        return cls(name, np.array(recode, np.int32)[codes], list(places), tuple(sorted(gaps)), ".", kept)
 
     def take(self, rows: Array) -> "Cells":
         """These rows only, without the spellings that no longer occur."""
@@ -93,6 +97,10 @@ class Cells:
                 w if x != x or abs(x) > 2**53 else x
                 for w, x in zip(words, self.numbers.tolist(), strict=True)
             ]
+        if self.declared:
+            pairs = list(zip(keys, self.spellings, strict=True))
+            alike = {key: text for key, text in pairs if text in self.declared}
+            keys = [text if text in self.declared else alike.get(key, key) for key, text in pairs]
         if len(set(keys)) == len(keys):
             return self.spellings
         commonest: dict[object, str] = {}

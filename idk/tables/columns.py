@@ -97,7 +97,7 @@ def _numbers(cells: Cells, lines: Array, notes: list[str]) -> tuple[Any, str]:
             f"{example} ({on_lines(lines[strays])}) had to be read as missing. Correct the text, or read "
             "the column as categories."
         )
-    note_ambiguous_numbers(cells, lines, notes)
+    note_ambiguous(cells, lines, notes)
     if all(len(text) > 2 and not text.strip("01") for text in cells.spellings):
         notes.append(
             f"Column {quoted(cells.name)} was read as numbers, such as {quoted(cells.spellings[0])}. "
@@ -107,7 +107,7 @@ def _numbers(cells: Cells, lines: Array, notes: list[str]) -> tuple[Any, str]:
     return values, f"{span}, cut at thresholds"
 
 
-def note_ambiguous_numbers(cells: Cells, lines: Array, notes: list[str]) -> None:
+def note_ambiguous(cells: Cells, lines: Array, notes: list[str]) -> None:
     """Say so where 1,234 could be read in two ways and the column does not settle which."""
     if cells.own_decimal:
         return
@@ -124,12 +124,13 @@ def note_ambiguous_numbers(cells: Cells, lines: Array, notes: list[str]) -> None
 def _note_odd_categories(cells: Cells, lines: Array, notes: list[str]) -> None:
     """A slip of the hand turns a boolean or a number into categories: say where."""
     note_merges(cells, notes)
-    if cells.numeric or not 2 < cells.distinct <= 12:
+    if cells.numeric or cells.declared or not 2 < cells.distinct <= 12:
         return
     is_truth = np.array([truth(text) is not None for text in cells.spellings])
     for usual, what in ((is_truth, "true or false"), (~np.isnan(cells.numbers), "a number")):
         odd = np.flatnonzero(cells.spread(~usual, False))
-        if usual.sum() > 1 and 0 < len(odd) <= max(1, cells.present // 10):
+        rare = cells.counts[~usual].max(initial=0) <= max(2, cells.present // 100)
+        if usual.sum() > 1 and rare and 0 < len(odd) <= max(1, cells.present // 10):
             notes.append(
                 f"Column {quoted(cells.name)} was read as categories, because "
                 f"{quoted(cells.spellings[cells.codes[odd[0]]])} on line {lines[odd[0]]} is not {what}. "

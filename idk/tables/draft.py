@@ -1,26 +1,21 @@
 """The steps from a grid of text to a `Table`, each of which notes what it decided."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
+from itertools import repeat
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from idk.tables.cells import Cells
-from idk.tables.columns import (
-    KINDS,
-    Column,
-    infer_kind,
-    note_ambiguous_numbers,
-    note_merges,
-    text_index,
-    typed,
-)
+from idk.tables.columns import KINDS, Column, infer_kind, note_ambiguous, note_merges, text_index, typed
+from idk.tables.encoder import Spellings
 from idk.tables.errors import LabelError, TableError, counted, named, on_lines, quoted, some
 from idk.tables.grid import ColumnKind, Grid
 from idk.tables.ids import id_reason
 from idk.tables.label import classes, find_label, guess_label, is_label_name
+from idk.tables.parts import Parts, find_parts
 from idk.tables.spellings import tidy
 from idk.tables.table import Table
 from idk.text import listing
@@ -29,14 +24,15 @@ from idk.text import listing
 class Draft:
     """A table in the making. Call the public methods in their order here."""
 
-    def __init__(self, grid: Grid, notes: list[str]) -> None:
+    def __init__(self, grid: Grid, notes: list[str], categories: Collection[str] = ()) -> None:
         self.grid = grid
         self.notes = notes
-        self.cells = _cells(grid, notes)
+        self.cells = columns_of(grid, notes, categories)
         self.names = [column.name for column in self.cells]
         self.lines = np.array([row.line for row in grid.rows])
         self.chosen: dict[int, ColumnKind] = {}
         self.aside: dict[int, str] = {}
+        self.parts: dict[int, Parts] = {}
         self.readings: dict[int, tuple[ColumnKind, str]] = {}
 
     def set_kinds(self, kinds: Mapping[str, Any]) -> None:
@@ -50,8 +46,10 @@ class Draft:
                 )
             self.chosen[self.names.index(name)] = kind
         first = next((at for at, cells in enumerate(self.cells) if cells.present), None)
-        for at in range(len(self.cells)):
-            if reason := self._why_aside(at, at == first):
+        for at, cells in enumerate(self.cells):
+            if at not in self.chosen and at not in self.grid.kinds and (parts := find_parts(cells)):
+                self.parts[at] = parts
+            elif reason := self._why_aside(at, at == first):
                 self.aside[at] = reason
 
     def choose_label(self, wanted: str | int | None) -> None:
@@ -62,7 +60,7 @@ class Draft:
         elif self.grid.label is not None:
             self.label = self.grid.label
         else:
-            useful = {at: cells for at, cells in enumerate(self.cells) if at not in self.aside}
+            useful = {at: cells for at, cells in enumerate(self.cells) if at not in self.aside | self.parts}
             # An empty column called "label" is a mistake to report, not a reason to predict another.
             empty = {
                 at: cells
@@ -76,20 +74,29 @@ class Draft:
             doubt = " This is only a guess: choose another column if it is wrong." * self.guessed
             self.notes.append(f"The label is {quoted(self.names[self.label])}, because {reason}.{doubt}")
         self.aside.pop(self.label, None)
+        self.parts.pop(self.label, None)
 
     def type_features(self) -> None:
         """Type every column that is neither the label nor set aside."""
         for reason in dict.fromkeys(self.aside.values()):
             names = [self.names[at] for at, why in self.aside.items() if why == reason]
             self.notes.append(f"Set aside {named(names)}: {reason}.")
-        values = {}
+        values, spellings = {}, Spellings()
         for at, cells in enumerate(self.cells):
-            if at != self.label and at not in self.aside:
+            if parts := self.parts.get(at):
+                values |= parts.split(cells)
+                each = some(parts.options, 6) or f"the letters at {parts.length} positions"
+                self.readings[at] = "category", f"split: one bit each for {each}"
+            elif at != self.label and at not in self.aside:
                 kind = self.chosen.get(at) or infer_kind(cells, self.grid.kinds.get(at))
-                values[at], reading = typed(cells, kind, self.lines, self.notes)
+                values[cells.name], reading = typed(cells, kind, self.lines, self.notes)
                 self.readings[at] = kind, reading
-        self.frame = pd.DataFrame(values, index=range(len(self.lines)))
-        self.frame.columns = text_index([self.names[at] for at in values])
+                if kind == "boolean":
+                    spellings[cells.name] = dict(
+                        zip(cells.spellings, cells.bits or repeat(True), strict=False)
+                    )
+        self.frame = pd.DataFrame(dict(enumerate(values.values())), index=range(len(self.lines)))
+        self.frame.columns, self.frame.attrs = text_index(list(values)), {"spellings": spellings}
         self._note_codes()
 
     def keep_rows(self, drop_missing: bool) -> None:
@@ -119,7 +126,13 @@ class Draft:
     def finish(self, threshold: float | None, name: str | None) -> Table:
         """The table, with each row's class."""
         target, lines = self.cells[self.label].take(self.kept), self.lines[self.kept]
-        y = classes(target, threshold, self.chosen.get(self.label) == "category", lines, self.names)
+        y = classes(
+            target,
+            threshold,
+            (self.grid.kinds | self.chosen).get(self.label) == "category",
+            lines,
+            self.names,
+        )
         if not self.readings:
             aside = [f"; {quoted(self.names[at])} is set aside ({why})" for at, why in self.aside.items()]
             raise LabelError(
@@ -131,7 +144,7 @@ class Draft:
         if threshold is None:
             note_merges(target, self.notes)
         else:
-            note_ambiguous_numbers(target, lines, self.notes)
+            note_ambiguous(target, lines, self.notes)
         self.readings[self.label] = "label", f"classes {some(map(quoted, np.unique(y)), 4)}"
         return Table(
             frame=self.frame,
@@ -148,6 +161,7 @@ class Draft:
             name=name,
             sheets=self.grid.sheets,
             sheet=self.grid.sheet,
+            parts={self.names[at]: parts for at, parts in self.parts.items()},
         )
 
     def _why_aside(self, at: int, first: bool) -> str | None:
@@ -164,7 +178,7 @@ class Draft:
         if at in self.aside:
             missing = int((cells.codes[self.kept] < 0).sum())
             return Column(cells.name, at, "ignore", f"set aside: {self.aside[at]}", missing)
-        gaps = cells.codes < 0 if at == self.label else self.frame[cells.name].isna()
+        gaps = self.frame[cells.name].isna() if cells.name in self.frame else cells.codes < 0
         return Column(cells.name, at, *self.readings[at], int(gaps.sum()))
 
     def _note_codes(self) -> None:
@@ -190,11 +204,16 @@ class Draft:
             )
 
 
-def _cells(grid: Grid, notes: list[str]) -> list[Cells]:
+def columns_of(grid: Grid, notes: list[str], categories: Collection[str] = ()) -> list[Cells]:
     """The columns, with unique names and the decimal mark that the file as a whole suggests."""
     texts = np.array([row.cells for row in grid.rows], dtype=object)
     names = _unique_names(grid.names or [""] * texts.shape[1], notes)
-    columns = [Cells.of(name, texts[:, position]) for position, name in enumerate(names)]
+    columns = [Cells.of(name, texts[:, at], grid.levels.get(at, ())) for at, name in enumerate(names)]
+    for at, cells in enumerate(columns):
+        if cells.name in categories and not cells.numeric:  # among names, NA is a name too
+            columns[at] = Cells.of(
+                cells.name, texts[:, at], [*cells.declared, *filter(str.isalpha, cells.gaps)]
+            )
     marks = [column.own_decimal for column in columns]
     if marks.count(",") > marks.count("."):
         return [replace(column, usual_decimal=",") for column in columns]

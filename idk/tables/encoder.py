@@ -1,12 +1,14 @@
 """From typed columns to bits."""
 
+import warnings
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import DTypeLike
-from pandas.api.types import is_numeric_dtype
+from pandas.api.types import is_bool_dtype, is_numeric_dtype
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
@@ -14,11 +16,20 @@ from idk.arrays import Array
 from idk.refusal import Refusal
 from idk.tables.cells import Cells
 from idk.tables.columns import infer_kind
-from idk.tables.spellings import folded, show, truth
+from idk.tables.errors import quoted, some
+from idk.tables.spellings import show, truth, truths, value_key
 
 FEW_VALUES = 10
 """A number with at most this many values gets a threshold between each two."""
 QUANTILES = np.arange(1, 8) / 8
+UNSEEN = -2
+
+
+class Spellings(dict[str, dict[str, bool]]):
+    """How a file spelled each boolean column. It is in `frame.attrs`, which pandas would copy often."""
+
+    def __deepcopy__(self, memo: Any) -> Self:
+        return self
 
 
 class BitEncoder(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
@@ -27,6 +38,7 @@ class BitEncoder(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     A boolean gives one bit, categories give one bit each, and a number gives a bit `x > t` for each
     threshold. A column with missing training cells gets a "missing" bit too. A missing cell or an
     unseen category sets none of the column's other bits. `negations` appends the complement of every bit.
+    Text that fits nothing learned gives a warning or an error that names its column.
 
     >>> frame = pd.DataFrame({"pet": ["cat", "dog", "eel"], "tame": ["yes", "no", None], "age": [1, 5, 5]})
     >>> encoder = BitEncoder().fit(frame)
@@ -41,7 +53,8 @@ class BitEncoder(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn each column's categories or thresholds."""
-        self.rules_ = [_learn(column) for column in self._columns(X, reset=True)]
+        spellings = getattr(X, "attrs", {}).get("spellings", {})
+        self.rules_ = [_learn(column, spellings) for column in self._columns(X, reset=True)]
         self.widths_ = np.array([len(rule.names("")) + rule.missing for rule in self.rules_])
         return self
 
@@ -100,61 +113,81 @@ class _Thresholds:
         return [column] if self.is_bit else [f"{column} > {show(cut)}" for cut in self.cuts]
 
     def fill(self, block: Array, column: pd.Series) -> Array:
-        if is_numeric_dtype(column):
+        if is_numeric_dtype(column) and (self.is_bit or not is_bool_dtype(column)):
             values = column.to_numpy(dtype=float, na_value=np.nan)
         else:
             cells = Cells("", *_codes(column), usual_decimal=self.decimal)
-            values = cells.spread(cells.numbers, np.nan)
+            numbers = (
+                np.array([*cells.truths.values()], float) if self.is_bit and cells.truths else cells.numbers
+            )
+            _report(column, cells.spellings, np.isnan(numbers), refuse=np.isnan(numbers).all())
+            values = cells.spread(numbers, np.nan)
         block[:] = values[:, None] > np.array(self.cuts)
         return np.isnan(values)
 
 
 @dataclass(frozen=True)
-class _Pair:
+class _Levels:
+    """`places` says which bit each spelling sets. A boolean has no `levels`, and false has the place −1."""
+
     missing: bool
-    meanings: dict[str, bool]
+    places: dict[str, int]
+    levels: tuple[str, ...] | None = None
 
     def names(self, column: str) -> list[str]:
-        return [column]
+        return [column] if self.levels is None else [f"{column} = {level}" for level in self.levels]
 
     def fill(self, block: Array, column: pd.Series) -> Array:
-        codes, spellings = _codes(column)
-        loose = {folded(text): bit for text, bit in self.meanings.items()}
-        bits = [self.meanings.get(text, loose.get(folded(text), truth(text) is True)) for text in spellings]
-        block[:, 0] = np.array([*bits, False])[codes]
-        return codes < 0
-
-
-@dataclass(frozen=True)
-class _OneHot:
-    missing: bool
-    levels: tuple[str, ...]
-
-    def names(self, column: str) -> list[str]:
-        return [f"{column} = {level}" for level in self.levels]
-
-    def fill(self, block: Array, column: pd.Series) -> Array:
-        codes, spellings = _codes(column)
-        exact = {level: place for place, level in enumerate(self.levels)}
-        loose = {folded(level): place for level, place in exact.items()}
-        places = np.array([exact.get(text, loose.get(folded(text), -1)) for text in spellings] + [-1])
+        if self.levels is None and is_bool_dtype(column):
+            block[:, 0] = column.to_numpy(dtype=bool, na_value=False)
+            return column.isna().to_numpy()
+        codes, spellings = _codes(column, self.places)
+        places = np.array([*places_of(spellings, self.places, self.levels is None), -1])
+        if not isinstance(column.dtype, pd.CategoricalDtype):
+            _report(column, spellings, places[:-1] == UNSEEN, refuse=not (self.places or self.levels))
+            if column.hasnans and (lost := {"NA", "None", "null"} & set(self.places) - set(spellings)):
+                raise Refusal(
+                    f"Column {quoted(column.name)} has gaps, and pandas reads its value {quoted(min(lost))} "
+                    "as one. Load the file with keep_default_na=False."
+                )
         rows = np.flatnonzero(places[codes] >= 0)
         block[rows, places[codes[rows]]] = 1
         return codes < 0
 
 
-def _learn(column: pd.Series) -> _Thresholds | _Pair | _OneHot:
+def places_of(spellings: list[str], places: dict[str, int], boolean: bool) -> list[int]:
+    """Each spelling's place: as it stands, or as another spelling of the same value, or `UNSEEN`."""
+    loose = {value_key(text): place for text, place in places.items()}
+    meant: dict[bool | None, int] = {True: 0, False: -1} if boolean and truths(places) is not None else {}
+    return [places.get(t, loose.get(value_key(t), meant.get(truth(t), UNSEEN))) for t in spellings]
+
+
+def _report(column: pd.Series, spellings: list[str], unknown: Array, refuse: bool) -> None:
+    if unknown.any():
+        texts = some((quoted(text) for text, odd in zip(spellings, unknown, strict=True) if odd), 3)
+        problem = (
+            f"Column {quoted(column.name)} holds {texts}, unlike the rows that BitEncoder was fitted on."
+        )
+        if refuse:
+            raise Refusal(f"{problem} Read both in the same way, with read_table or with pandas.")
+        warnings.warn(f"{problem} Such a cell sets no bit.", stacklevel=2)
+
+
+def _learn(column: pd.Series, spellings: Spellings) -> _Thresholds | _Levels:
+    if is_bool_dtype(column):
+        return _Levels(column.hasnans, {t: bit - 1 for t, bit in spellings.get(column.name, {}).items()})
     if is_numeric_dtype(column):
         return _thresholds(column.to_numpy(dtype=float, na_value=np.nan))
     cells = Cells("", *_codes(column))
-    missing = bool((cells.codes < 0).any())
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        return _OneHot(missing, _sorted(cells))
-    if cells.numeric or infer_kind(cells) == "number":
+    missing, declared = bool((cells.codes < 0).any()), isinstance(column.dtype, pd.CategoricalDtype)
+    if not declared and (cells.numeric or infer_kind(cells) == "number"):
         return _thresholds(cells.spread(cells.numbers, np.nan), cells.own_decimal or ".")
-    if cells.bits is not None:
-        return _Pair(missing, dict(zip(cells.spellings, cells.bits, strict=True)))
-    return _OneHot(missing, tuple(cells.levels))
+    if not declared and cells.bits is not None:
+        return _Levels(
+            missing, {text: bit - 1 for text, bit in zip(cells.spellings, cells.bits, strict=True)}
+        )
+    levels = _sorted(cells) if declared else tuple(cells.levels)
+    return _Levels(missing, {level: place for place, level in enumerate(levels)}, levels)
 
 
 def _sorted(cells: Cells) -> tuple[str, ...]:
@@ -176,12 +209,12 @@ def _thresholds(values: Array, decimal: str = ".") -> _Thresholds:
     return _Thresholds(missing, tuple(cuts.tolist()), False, decimal)
 
 
-def _codes(column: pd.Series) -> tuple[Array, list[str]]:
+def _codes(column: pd.Series, declared: Collection[str] = ()) -> tuple[Array, list[str]]:
     """The column as text: each row's place among the spellings, or −1 if it is missing."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         codes, levels = pd.factorize(column)
         return codes, [str(level) for level in levels]
     texts = np.array([str(value) for value in column], dtype=object)
     texts[column.isna().to_numpy()] = ""
-    cells = Cells.of("", texts)
+    cells = Cells.of("", texts, declared)
     return cells.codes, cells.spellings

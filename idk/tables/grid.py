@@ -22,6 +22,8 @@ class Grid:
     names: list[str] | None = None
     label: int | None = None
     kinds: dict[int, ColumnKind] = field(default_factory=dict)
+    levels: dict[int, list[str]] = field(default_factory=dict)
+    """The values that the file declares for a column."""
     encoding: str | None = None
     sheets: tuple[str, ...] = ()
     sheet: str | None = None

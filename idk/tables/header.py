@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import pairwise
 
-from idk.tables.spellings import MISSING, any_number, tidy, truth
+from idk.tables.spellings import MAYBE_MISSING, MISSING, any_number, tidy, truth
 
 
 class Body:
@@ -23,7 +23,9 @@ class Body:
         votes = self.votes(cells)
         if not any(votes):
             return all(any_number(cell) is None for cell in cells)
-        return (max(votes) > 0 and sum(votes) >= 0) or self._numbers_the_columns(cells)
+        # One word is enough, above a column of a few codes.
+        word = any(column.is_named(_key(cell)) for column, cell in zip(self.columns, cells, strict=False))
+        return word or (max(votes) > 0 and sum(votes) >= 0) or self._numbers_the_columns(cells)
 
     def holds_no_data(self, cells: list[str]) -> bool:
         """Whether the row has text above numbers or booleans and nothing like data, as units have."""
@@ -71,6 +73,10 @@ class _Seen:
             spelled_out = len(key) > 1 or len(self.truths) == 1
             return -1 if truth(key) is not None and spelled_out else 1
         return 1 if self.numeric else 0.6 if self.repeats else 0
+
+    def is_named(self, key: str) -> bool:
+        codes = self.counts.total() >= 8 and len(self.counts) == len(self.numbers) == 2
+        return codes and key.isalpha() and len(key) > 3 and key not in MAYBE_MISSING and self.vote(key) > 0
 
     def is_strange(self, key: str) -> bool:
         """Whether a whole number is unlike the column's values, of which there are enough to tell."""

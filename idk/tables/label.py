@@ -82,6 +82,10 @@ def _stands_out(columns: list[Cells], has_header: bool) -> bool:
     first, *middle, last = columns
     if not _holds_classes(last):
         return all(cells.numeric for cells in middle) and (not has_header or len(middle) >= 10)
+    if not has_header and first.distinct == 2 and all(cells.distinct > 2 for cells in columns[1:]):
+        ends = set(last.values)  # a last column on the scale of another is one more rating
+        if any(len(ends & set(cells.values)) > 0.7 * len(ends | set(cells.values)) for cells in middle):
+            return True
     if first.numeric:
         return False
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import accumulate
 
 from idk.tables.errors import TableError, counted, on_lines, quoted
 from idk.tables.grid import Grid, Row, filled, used_length
@@ -14,11 +15,23 @@ _TOP = 30
 """The header is looked for among this many rows."""
 
 
-def lay_out(form: str, rows: list[Row], header: bool | None, notes: list[str]) -> Grid:
+def lay_out(
+    form: str, rows: list[Row], header: bool | None, notes: list[str], start: int | None = None
+) -> Grid:
     """The table in `rows`, none of which is empty. Every row that is left out gets a note."""
     width = _usual_width(rows)
     check_shape(len(rows), width)
-    start = _start(rows, width)
+    start = _start(rows, width) if start is None else start
+    if (
+        header is not False
+        and (upper := next((at for at in (start - 1, start) if _spans(rows, at)), None)) is not None
+    ):
+        notes.append(f"Joined {on_lines(row.line for row in rows[upper : upper + 2])} into one header.")
+        rows, start, header = (
+            [*rows[:upper], _joined(*rows[upper : upper + 2]), *rows[upper + 2 :]],
+            upper,
+            True,
+        )
     note_titles(rows[:start], notes)
     first, *rest = rows[start:]
     names, has_names = _names(first, rest, width, header, notes)
@@ -36,6 +49,25 @@ def note_titles(rows: list[Row], notes: list[str]) -> None:
     if rows:
         where, text = on_lines(row.line for row in rows), next(filter(None, rows[0].cells))
         notes.append(f"Skipped {where} above the table as a title: {quoted(text)}.")
+
+
+def _spans(rows: list[Row], at: int) -> bool:
+    """Whether a row holds questions, some of which span several of the options in the next row."""
+    if not 0 <= at < len(rows) - 2 or len(rows[at].cells) != len(rows[at + 1].cells):
+        return False
+    upper, lower = rows[at].cells, rows[at + 1].cells
+    spanning = any(option and not question for question, option in zip(upper[1:], lower[1:], strict=True))
+    needed = not (lower[0] and _distinct_words(lower)) or "Response" in lower
+    words = all(any_number(cell) is None for cell in upper + lower) and _distinct_words(upper)
+    named = filled(upper) > 2 and spanning and needed and words
+    return named and Body([row.cells for row in rows[at + 2 :]], len(lower)).holds_names(lower)
+
+
+def _joined(upper: Row, lower: Row) -> Row:
+    """Each option under its question. Survey tools write "Response" where there are no options."""
+    questions = accumulate(upper.cells, lambda last, cell: cell or last)
+    options = ("" if cell.endswith("Response") else cell for cell in lower.cells)
+    return Row(lower.line, [": ".join(filter(None, pair)) for pair in zip(questions, options, strict=True)])
 
 
 def _usual_width(rows: list[Row]) -> int:
@@ -70,9 +102,8 @@ def _is_title(row: Row, below: list[Row], width: int) -> bool:
     size = filled(row.cells)
     full = size > 1 and size >= width - (row.cells[0] == "")
     outranked = _names_a_label(below[0]) and not _names_a_label(row)
-    if (full and below[0].line == row.line + 1 and not outranked) or _counts_the_table(
-        row.cells, below, width
-    ):
+    heads = full and below[0].line == row.line + 1 and not outranked and not row.cells[0].endswith(":")
+    if heads or _counts_the_table(row.cells, below, width):
         return False
     place = next((at for at, other in enumerate(below[:_TOP]) if filled(other.cells) > max(1, width / 2)), 0)
     body = _body(below[place], below[place + 1 :], width)

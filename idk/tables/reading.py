@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from idk.tables.draft import Draft
 from idk.tables.errors import TableError, quoted
-from idk.tables.formats import parse
+from idk.tables.formats import Hints, parse
 from idk.tables.limits import MAX_BITS, check_rows
 from idk.tables.table import Table
 from idk.tables.unpack import Source, load, unpack
@@ -21,22 +21,24 @@ def read_table(
     header: bool | None = None,
     drop_missing: bool = False,
     sheet: str | int | None = None,
+    encoding: str | None = None,
 ) -> Table:
     """Read a table from a path, bytes or a file object. The content decides the format, not the name.
 
     `label` is a column's name or its position from 0, and None guesses. `threshold` splits a numeric
     label into the rows below it and the rest. `kinds` maps column names to "boolean", "category",
     "number" or "ignore". `header` says whether the first row holds names, and None guesses.
-    `drop_missing` leaves out incomplete rows. Bad content raises `TableError`.
+    `drop_missing` leaves out incomplete rows. `encoding` names a text file's, and None detects it.
+    Bad content raises `TableError`.
 
     >>> table = read_table(b"rain;wind;label\\nyes;0,5;stay\\nno;3,5;go\\n")
     >>> table.X.tolist(), table.y.tolist()
     ([[1.0, 0.0], [0.0, 1.0]], ['stay', 'go'])
     """
     notes: list[str] = []
-    grid = parse(unpack(load(source)), header, sheet, notes)
+    grid = parse(unpack(load(source)), Hints(header, sheet, encoding), notes)
     check_rows(len(grid.rows))
-    draft = Draft(grid, notes)
+    draft = Draft(grid, notes, [name for name, kind in (kinds or {}).items() if kind == "category"])
     try:
         draft.set_kinds(kinds or {})
         draft.choose_label(label)

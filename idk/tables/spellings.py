@@ -7,7 +7,7 @@ from collections.abc import Collection
 
 MISSING = frozenset(
     {"", "?", "na", "n/a", "n.a.", "nan", "null", "<na>", "nat", "\\n", "(blank)", "#n/a", "#na", "#nv"}
-    | {"#n/d", "#null!", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#error!", "#wert!"}
+    | {"#n/d", "#null!", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#error!", "#wert!", "<null>"}
 )
 MAYBE_MISSING = frozenset(
     {"-", "--", "---", "–", "—", ".", "..", "none", "nil", "missing", "k.a.", "n.d.", "inf", "-inf", "+inf"}
@@ -78,6 +78,12 @@ def any_number(text: str, decimal: str = ".") -> float | None:
     """The number that `text` spells with this decimal mark or, failing that, with the other."""
     value = number(text, decimal)
     return number(text, "," if decimal == "." else ".") if value is None else value
+
+
+def value_key(text: str) -> float | str:
+    """What the spellings of one value share, be it a number or a word."""
+    value = any_number(text)
+    return folded(text) if value is None or abs(value) > 2**53 else value
 
 
 def truth(text: str) -> bool | None:

@@ -1,6 +1,6 @@
 """The result of reading a file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +9,7 @@ import pandas as pd
 from idk.arrays import Array
 from idk.tables.columns import Column
 from idk.tables.encoder import BitEncoder
+from idk.tables.parts import Parts
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,6 +34,8 @@ class Table:
     name: str | None = None
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
+    parts: dict[str, Parts] = field(default_factory=dict)
+    """The file's columns that became several in `frame`, by name."""
 
     def __repr__(self) -> str:
         return f"<Table of {len(self.y)} rows and {self.frame.shape[1]} features, label {self.label_name!r}>"

@@ -130,7 +130,9 @@ def _check_members(archive: zipfile.ZipFile) -> None:
     """Read in bounded steps, so that a member that understates its size fails its checksum here."""
     for member in archive.infolist():
         with archive.open(member) as file:
-            file.read(member.file_size + 1)
+            content = file.read(member.file_size + 1)
+        if member.filename == "xl/workbook.xml" and b"purl.oclc.org/ooxml/spreadsheetml" in content:
+            raise TableError(f"This is a Strict Open XML workbook, which cannot be read. {SAVE_AS}")
     if archive.testzip():
         raise zipfile.BadZipFile
 

@@ -45,9 +45,12 @@ def test_encodings(encoding, name, words):
     assert (table.feature_names, table.y.tolist()) == ((name,), words)
 
 
-def test_rows_added_in_another_encoding():
-    content = "a,label\n1,café\n0,tea\n".encode() + "1,café\n".encode("cp1252")
-    assert read_table(content).class_counts == {"café": 2, "tea": 1}
+def test_the_encoding_can_be_named():
+    content = "a,label\n1,çay\n0,şeker\n".encode("cp1254")
+    assert read_table(content, encoding="cp1254").y.tolist() == ["çay", "şeker"]
+    for wrong in ("utf-8", "no such", "hex"):
+        with pytest.raises(TableError, match=f'not text in "{wrong}"'):
+            read_table(content, encoding=wrong)
 
 
 def test_arff_with_quotes_comments_and_weights():

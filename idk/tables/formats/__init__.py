@@ -1,12 +1,14 @@
 """The parsers, one format a file, and the choice among them by content."""
 
 import re
+from typing import NamedTuple
 
 from idk.tables.decode import decode
 from idk.tables.errors import TableError
 from idk.tables.formats import arff, delimited, libsvm, orange, xlsx
 from idk.tables.grid import Grid, Row, filled
-from idk.tables.layout import lay_out, note_titles
+from idk.tables.layout import lay_out
+from idk.tables.spellings import folded, tidy
 from idk.tables.unpack import SAVE_AS, ZIP
 
 _FOREIGN = {
@@ -21,29 +23,44 @@ _FOREIGN = {
 }
 
 
-def parse(data: bytes, header: bool | None, sheet: str | int | None, notes: list[str]) -> Grid:
+class Hints(NamedTuple):
+    """What is known about a file beforehand. `names` are those that its header should hold, folded."""
+
+    header: bool | None = None
+    sheet: str | int | None = None
+    encoding: str | None = None
+    names: frozenset[str] = frozenset()
+
+
+def parse(data: bytes, hints: Hints, notes: list[str]) -> Grid:
     """The table in an unpacked file."""
     if data.startswith(ZIP):
-        return _parse_workbook(data, header, sheet, notes)
-    text, encoding = decode(data, notes)
-    grid = _parse_text(text, header, notes)
+        return _parse_workbook(data, hints, notes)
+    text, encoding = decode(data, hints.encoding, notes)
+    try:
+        grid = _parse_text(text, hints, notes)
+    except TableError as error:
+        doubt = f" It was read as {encoding}: name its encoding, if that is another."
+        raise TableError(
+            f"{error}{doubt * (not text.isascii() and not encoding.startswith('utf-8'))}"
+        ) from None
     grid.encoding = encoding
     return grid
 
 
-def _parse_workbook(data: bytes, header: bool | None, sheet: str | int | None, notes: list[str]) -> Grid:
-    rows, chosen, sheets = xlsx.read(data, sheet, notes)
+def _parse_workbook(data: bytes, hints: Hints, notes: list[str]) -> Grid:
+    rows, chosen, sheets = xlsx.read(data, hints.sheet, notes)
     if all(filled(row.cells) == 1 for row in rows):
         notes.append("Each row of the sheet is in a single cell, so the cells were split like a text file.")
         texts = {row.line: "".join(row.cells).replace("\n", " ") for row in rows}
-        grid = _parse_text("\n".join(texts.get(at + 1, "") for at in range(rows[-1].line)), header, notes)
+        grid = _parse_text("\n".join(texts.get(at + 1, "") for at in range(rows[-1].line)), hints, notes)
     else:
-        grid = _parse_rows("xlsx", rows, header, notes)
+        grid = _parse_rows("xlsx", rows, hints, notes)
     grid.format, grid.sheet, grid.sheets = "xlsx", chosen, sheets
     return grid
 
 
-def _parse_text(text: str, header: bool | None, notes: list[str]) -> Grid:
+def _parse_text(text: str, hints: Hints, notes: list[str]) -> Grid:
     if "```" in text:  # Copied from a chat or a README with its code fence.
         text = re.sub(r"(?m)^```\w*$", "", text)
     start = text.lstrip()[:2000]
@@ -59,12 +76,17 @@ def _parse_text(text: str, header: bool | None, notes: list[str]) -> Grid:
     if libsvm.matches(text):
         return libsvm.parse(text, notes)
     form, rows = delimited.split(text, notes)
-    return _parse_rows(form, rows, header, notes)
+    if not any(filled(row.cells) > (len(hints.names) != 2) for row in rows):
+        raise TableError(
+            "No line has more than one value. A table needs a label and at least one more column, "
+            "separated by commas, semicolons, tabs or spaces."
+        )
+    return _parse_rows(form, rows, hints, notes)
 
 
-def _parse_rows(form: str, rows: list[Row], header: bool | None, notes: list[str]) -> Grid:
-    start = None if header is False else orange.find_header(rows)
-    if start is None:
-        return orange.with_prefixes(lay_out(form, rows, header, notes))
-    note_titles(rows[:start], notes)
-    return orange.parse(rows[start:])
+def _parse_rows(form: str, rows: list[Row], hints: Hints, notes: list[str]) -> Grid:
+    if hints.header is not False and (found := orange.parse(rows, notes)):
+        return found
+    known = [len(hints.names & {folded(tidy(cell)) for cell in row.cells}) for row in rows[:30]]
+    start = known.index(max(known)) if max(known) >= max(1, len(hints.names) // 2) else None
+    return orange.with_prefixes(lay_out(form, rows, hints.header if start is None else True, notes, start))

@@ -5,21 +5,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from idk.tables.errors import TableError, counted, named, quoted
-from idk.tables.grid import ColumnKind, Grid, Row
+from idk.tables.grid import Grid, Row
 from idk.tables.limits import check_rows, check_shape
 
 _QUOTED = r"'(?:[^'\\]|\\.)*+'|\"(?:[^\"\\]|\\.)*+\""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
-_PIECE = re.compile(rf"(?<![^\s,{{])(?:{_QUOTED})|[^,%\s]+|[,%]|\s+")
-_WEIGHT = re.compile(r",\s*\{\s*[\d.]+\s*\}$")
+_TOKEN = rf"(?<![^\s,{{])(?:{_QUOTED})"
+_UNCOMMENTED = re.compile(rf"(?:{_TOKEN}|[^%])*+")
+_WEIGHT = re.compile(r",\s*\{\s*[-+\d.eE]+\s*\}$")
 
 
 @dataclass
 class _Header:
     names: list[str] = field(default_factory=list)
-    kinds: dict[int, ColumnKind] = field(default_factory=dict)
-    omitted: list[str] = field(default_factory=list)
-    """What a sparse row means by leaving a column out: 0, or its first category."""
+    levels: dict[int, list[str]] = field(default_factory=dict)
     inputs: list[str] = field(default_factory=list)
     outputs: list[str] = field(default_factory=list)
 
@@ -31,27 +30,32 @@ def matches(text: str) -> bool:
 
 def parse(text: str, notes: list[str]) -> Grid:
     """The table, with the declared categories and, for KEEL, the declared label."""
-    stripped = enumerate(map(str.strip, text.split("\n")), 1)
-    lines = ((at, line) for at, line in stripped if line and not line.startswith("%"))
+    stripped = enumerate(map(_uncommented, text.split("\n")), 1)
+    lines = ((at, line) for at, line in stripped if line)
     header = _header(lines)
     rows: list[Row] = []
     weighted = False
+    # A sparse row leaves out zeros and first categories.
+    omitted = [header.levels.get(at, "0")[0] for at in range(len(header.names))]
     for at, line in lines:
         line, weights = _WEIGHT.subn("", line) if line.endswith("}") else (line, 0)
         weighted |= bool(weights)
-        rows.append(Row(at, _sparse(line, at, header) if line.startswith("{") else _dense(line, at, header)))
+        rows.append(Row(at, _sparse(line, at, omitted) if line.startswith("{") else _dense(line, at, header)))
         check_shape(len(rows), len(header.names))
     check_rows(len(rows))
     if not rows:
         raise TableError("There are no rows below the @data line. Add some.")
     if weighted:
         notes.append("The weights in braces at the ends of rows were ignored: every row counts once.")
-    grid = Grid("keel" if header.inputs or header.outputs else "arff", rows, header.names, kinds=header.kinds)
+    grid = Grid("keel" if header.inputs or header.outputs else "arff", rows, header.names)
+    grid.levels, grid.kinds = header.levels, dict.fromkeys(header.levels, "category")
     outputs = [name for name in header.outputs if name in header.names]
     if outputs:
         grid.label = header.names.index(outputs[0])
+    inputs = set(header.inputs) & set(header.names) or set(header.names) - set(outputs)
+    unused = [at for at, name in enumerate(header.names) if name not in inputs and at != grid.label]
+    grid.kinds |= dict.fromkeys(unused if outputs else unused[:-1], "ignore")
     if len(outputs) > 1:
-        grid.kinds |= {header.names.index(name): "ignore" for name in outputs[1:]}
         notes.append(f"The file declares several outputs: {named(outputs)}. One is the label at a time.")
     return grid
 
@@ -87,29 +91,19 @@ def _declare(header: _Header, line: str, at: int) -> None:
     if kind.lower().startswith("relational"):
         raise TableError(f"Line {at} declares a table inside a cell. Flatten it to one row a sample.")
     if kind.startswith("{"):
-        header.kinds[len(header.names)] = "category"
-    header.omitted.append(_values(kind[1:].rsplit("}", 1)[0])[0] if kind.startswith("{") else "0")
+        header.levels[len(header.names)] = _values(kind[1:].rsplit("}", 1)[0])
     header.names.append(_unquoted(match[1]))
     check_shape(0, len(header.names))
 
 
-def _fields(line: str) -> list[list[str]]:
-    """The pieces between commas, up to a comment."""
-    fields: list[list[str]] = [[]]
-    for piece in _PIECE.findall(line):
-        if piece == "%" and not (fields[-1] and fields[-1][-1].strip()):
-            break
-        if piece == ",":
-            fields.append([])
-        else:
-            fields[-1].append(piece)
-    return fields
+def _uncommented(line: str) -> str:
+    return (_UNCOMMENTED.findall(line)[0] if "%" in line else line).strip()
 
 
 def _values(line: str) -> list[str]:
-    if not re.search("['\"%]", line):
+    if "'" not in line and '"' not in line:
         return [value.strip() for value in line.split(",")]
-    return [_unquoted("".join(pieces).strip()) for pieces in _fields(line)]
+    return [_unquoted(value.strip()) for value in re.findall(rf"((?:{_TOKEN}|[^,])*+),", line + ",")]
 
 
 def _unquoted(text: str) -> str:
@@ -120,7 +114,7 @@ def _dense(line: str, at: int, header: _Header) -> list[str]:
     width = len(header.names)
     cells = _values(line)
     if len(cells) == 1:
-        cells = [_unquoted(piece) for piece in _fields(line)[0] if piece.strip()]
+        cells = [_unquoted(piece) for piece in re.findall(rf"{_TOKEN}|\S+", line)]
     if len(cells) < width or any(cells[width:]):
         where = f"ends before {named([header.names[len(cells)]])}" if len(cells) < width else "runs over"
         raise TableError(
@@ -130,10 +124,10 @@ def _dense(line: str, at: int, header: _Header) -> list[str]:
     return cells[:width]
 
 
-def _sparse(line: str, at: int, header: _Header) -> list[str]:
+def _sparse(line: str, at: int, omitted: list[str]) -> list[str]:
     if "}" not in line:
         raise TableError(f"Line {at} opens a sparse row with {{ and does not close it. Add the }}.")
-    cells = header.omitted.copy()
+    cells = omitted.copy()
     seen = set()
     for entry in filter(None, _values(line[1 : line.rindex("}")])):
         match = re.fullmatch(r"(\d{1,9})\s+(.+)", entry)

@@ -11,7 +11,7 @@ from idk.tables.errors import TableError, on_lines
 from idk.tables.grid import Row, filled
 from idk.tables.header import Body
 from idk.tables.limits import SLACK, check_rows
-from idk.tables.spellings import any_number
+from idk.tables.spellings import any_number, truth
 
 _SPACE, _SPACES = " ", "  "
 # In order of preference, where two fit equally well.
@@ -26,7 +26,7 @@ _FORMATS = {
 }
 _WORD = re.compile(r"\"((?:[^\"]|\"\")*+)\"(?!\S)|'([^']*+)'(?!\S)|(\S+)")
 _WHOLE = re.compile(r'"((?:[^"]|"")*+)"[,;\t ]*')
-_RULE = re.compile(r"(?=.*(?:---|===|:-|-:))[-=+|: ]+")
+_RULE = re.compile(r"(?=.*(?:---|===|:-|-:))[-=+|: ]+[,;\t]*")
 _COMMENT = re.compile(r" *(#+|%+|//)(?![Nn]/[AaDd]|[A-Z/0]+[!?])")
 
 
@@ -37,24 +37,26 @@ def split(text: str, notes: list[str]) -> tuple[str, list[Row]]:
     if stated:
         lines[0] = ""
     lines = _unwrapped(lines, notes)
+    if sum(map(_is_truth_row, sample := _sample(lines))) > len(sample) / 3:
+        lines = [line.replace("|", " ") for line in lines]
     separator = stated[1] if stated and stated[1] != '"' else _separator(lines)
-    if separator in ("|", _SPACE, _SPACES):
-        lines = _without_rules(lines, separator)
+    lines = _without_rules(lines, separator)
     comments, heading = _comments(lines, separator)
     for number in comments:
         lines[number - 1] = ""
     rows = _filled_rows(lines, separator, notes)
-    if not any(filled(row.cells) > 1 for row in rows):
-        raise TableError(
-            "No line has more than one value. A table needs a label and at least one more column, "
-            "separated by commas, semicolons, tabs or spaces."
-        )
-    if heading and _is_header(heading, rows):
+    if heading and rows and _is_header(heading, rows):
         comments.remove(heading.line)
         rows.insert(0, heading)
     if comments:
         notes.append(f"Skipped {on_lines(sorted(comments))}, marked as a comment.")
     return _FORMATS.get(separator, "csv"), rows
+
+
+def _is_truth_row(line: str) -> bool:
+    """A truth table parts its inputs by spaces, and its output by a bar."""
+    barred = "|" in line and re.search(r"\w\s+\w", line) is not None
+    return barred and all(truth(word) is not None for word in line.replace("|", " ").split())
 
 
 def _rows(lines: list[str], separator: str) -> Iterator[Row]:
@@ -153,7 +155,10 @@ def _unwrapped(lines: list[str], notes: list[str]) -> list[str]:
 
 def _without_rules(lines: list[str], separator: str) -> list[str]:
     """Remove the borders of a Markdown or database table."""
-    lines = ["" if _RULE.fullmatch(line) else line for line in lines]
+    drawn = separator in ("|", _SPACE, _SPACES)
+    lines = [
+        "" if (drawn or len(line.strip(",;\t")) > 3) and _RULE.fullmatch(line) else line for line in lines
+    ]
     if separator == "|" and all(line.lstrip().startswith("|") for line in _sample(lines) if "|" in line):
         return [line.strip().removeprefix("|").removesuffix("|") for line in lines]
     return lines

@@ -5,6 +5,7 @@ import sys
 
 from idk.tables.errors import TableError, quoted
 from idk.tables.grid import Grid, Row
+from idk.tables.label import MOST_CLASSES
 from idk.tables.limits import check_rows, check_shape
 
 _START = re.compile(r"[^\s:;]+(\s+qid:\d+)?\s+\d+:[-+.\deE]+(\s+\d+:|\s*$)")
@@ -41,7 +42,13 @@ def parse(text: str, notes: list[str]) -> Grid:
     notes.append(
         f"Read as LIBSVM: the features are numbered {first} to {last}, and one that is left out is 0."
     )
-    return Grid("libsvm", rows, ["label", *(f"x{index}" for index in range(first, last + 1))], label=0)
+    grid = Grid("libsvm", rows, ["label", *(f"x{index}" for index in range(first, last + 1))], label=0)
+    labels = {label for _, label, _ in entries}
+    if len(labels) <= min(MOST_CLASSES, len(rows) / 2) and all(
+        label.lstrip("+-").isdecimal() for label in labels
+    ):
+        grid.kinds[0] = "category"
+    return grid
 
 
 def _entries(words: list[str], at: int) -> dict[int, str]:
