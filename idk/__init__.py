@@ -5,10 +5,21 @@ The kernels are in `idk.kernels`, the MKL methods in `idk.mkl`, and generated da
 
 from idk.geometry import radius_margin
 from idk.komd import KOMD
+from idk.learning import compare, top_rules
 from idk.refusal import Refusal
 from idk.spectral import spectral_ratio
 from idk.svm import KernelSVC
 from idk.tables import BitEncoder, read_table
 
 __version__ = "1.1.0"
-__all__ = ["KOMD", "BitEncoder", "KernelSVC", "Refusal", "radius_margin", "read_table", "spectral_ratio"]
+__all__ = [
+    "KOMD",
+    "BitEncoder",
+    "KernelSVC",
+    "Refusal",
+    "compare",
+    "radius_margin",
+    "read_table",
+    "spectral_ratio",
+    "top_rules",
+]

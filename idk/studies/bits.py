@@ -3,17 +3,16 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 
 from idk import datasets
 from idk.arrays import Array
 from idk.datasets import BitData
+from idk.learning.rows import Rows, sampling_note, table_rows
 from idk.memo import memo
-from idk.randomness import stream
 from idk.refusal import Refusal
 from idk.settings import Seeded, choice, flag, integer, real, text
 from idk.studies.upload import Upload
-from idk.tables import BitEncoder, Table, TableError, duplicate_groups, stratified_sample
+from idk.tables import TableError, stratified_sample
 from idk.text import shorten
 
 SOURCES = {
@@ -51,29 +50,6 @@ class BitSettings(Seeded):
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
-    """Labelled rows before encoding: a file's typed columns, or bits. Equal rows share a group."""
-
-    title: str
-    features: pd.DataFrame | Array
-    y: Array
-    groups: Array
-    negations: bool
-    notes: tuple[str, ...] = ()
-
-    def folds(self, count: int, seed: int) -> Array:
-        """Each row's fold. Classes are spread evenly, and equal rows stay together."""
-        return deal_folds(self.y, self.groups, count, stream(seed, "folds"))
-
-    def encode(self, training: Array) -> Array:
-        """All rows as bits, by an encoding that is learned from the `training` rows alone."""
-        if isinstance(self.features, np.ndarray):
-            return np.hstack([self.features, 1 - self.features]) if self.negations else self.features
-        encoder = BitEncoder(self.negations).fit(self.features.iloc[training])
-        return np.asarray(encoder.transform(self.features), dtype=float)
-
-
-@dataclass(frozen=True, eq=False)
 class Halves:
     """A training and a test half, as bits. The labels may be text, and of more than two classes."""
 
@@ -107,13 +83,6 @@ def load_rows(settings: BitSettings, upload: Upload | None = None) -> Rows:
     return replace(rows, notes=rows.notes + (guess,) * table.label_guessed)
 
 
-def table_rows(table: Table, most: int, negations: bool, seed: int) -> Rows:
-    """A table's rows, or a stratified sample of `most` of them."""
-    chosen = stratified_sample(table.y, most, seed)
-    frame, notes = table.frame.iloc[chosen], _sampling_note(len(chosen), len(table.y))
-    return Rows(f"“{shorten(table.name)}”", frame, table.y[chosen], duplicate_groups(frame), negations, notes)
-
-
 def load_halves(settings: BitSettings, upload: Upload | None = None) -> Halves:
     """The rows, split in two at random."""
     s = settings.part(BitSettings)
@@ -134,20 +103,6 @@ def _halves(settings: BitSettings, upload: Upload | None) -> Halves:
     return Halves(rows.title, X[train], rows.y[train], X[~train], rows.y[~train], rows.notes)
 
 
-def deal_folds(y: Array, groups: Array, count: int, rng: np.random.Generator) -> Array:
-    """Deal the groups out, largest first, each to the fold that has least of its classes."""
-    codes, groups = (np.unique(values, return_inverse=True)[1] for values in (y, groups))
-    members = np.zeros((groups.max() + 1, codes.max() + 1))
-    np.add.at(members, (groups, codes), 1)
-    order = rng.permutation(len(members))
-    held, fold_of = np.zeros((count, members.shape[1])), np.empty(len(members), dtype=int)
-    need = members / members.sum(axis=0) + 1e-9  # the small share evens out the folds' sizes
-    for group in order[np.argsort(-members.sum(axis=1)[order], kind="stable")]:
-        fold_of[group] = fold = (held @ need[group]).round(12).argmin()
-        held[fold] += members[group]
-    return fold_of[groups]
-
-
 @memo(megabytes=4)
 def _generated_rows(s: BitSettings) -> Rows:
     data, title = _generate(s)
@@ -155,7 +110,7 @@ def _generated_rows(s: BitSettings) -> Rows:
     if len(set(data.y)) < 2:
         raise Refusal(f"The rule is {bool(data.y[0])!s} on all {len(data.y)} rows. Change it, or add rows.")
     chosen = stratified_sample(data.y, s.rows, s.seed)
-    notes = _sampling_note(len(chosen), len(data.y))
+    notes = sampling_note(len(chosen), len(data.y))
     return Rows(title, data.X[chosen], data.y[chosen], np.arange(len(chosen)), s.negations, notes)
 
 
@@ -174,10 +129,3 @@ def _generate(s: BitSettings) -> tuple[BitData, str]:
 
 
 _tic_tac_toe = memo(megabytes=1)(datasets.tic_tac_toe)
-
-
-def _sampling_note(used: int, total: int) -> tuple[str, ...]:
-    note = (
-        f"A seeded, stratified sample of {used:,} of the {total:,} rows is used; “Rows, at most” sets that."
-    )
-    return (note,) * (used < total)

@@ -7,11 +7,12 @@ from sklearn.metrics import roc_auc_score
 from idk import radius_margin
 from idk.figures.mkl import draw
 from idk.kernels import Conjunctive
+from idk.learning.rows import deal_folds
+from idk.learning.verdict import auc
 from idk.mkl import RMGD, EasyMKL
-from idk.studies.bits import deal_folds, load_halves
+from idk.studies.bits import load_halves
 from idk.studies.families import FAMILIES, IDENTITY
 from idk.studies.mkl import MklSettings, run
-from idk.studies.scores import auc
 from idk.studies.upload import Upload
 from idk.tables import SAMPLES
 from tests.shared import shared

@@ -10,13 +10,14 @@ from idk.arrays import Array
 from idk.catalogue import KERNELS, METHODS, KernelEntry, Learner, MethodEntry
 from idk.catalogue.plugins import blaming_plugins
 from idk.estimator import one_against_rest, training_matrix
+from idk.learning.rows import Rows, deal_folds
+from idk.learning.verdict import auc
 from idk.randomness import stream
 from idk.refusal import Refusal
 from idk.runs import Outcome, Plan
-from idk.studies.bits import Rows, deal_folds
 from idk.studies.data.settings import DataSettings
 from idk.studies.families import ladder
-from idk.studies.scores import auc, by_class, decide, winners
+from idk.studies.scores import by_class, decide, winners
 from idk.svm import solve_svm
 
 C_GRID = (1.0, 10.0, 100.0)

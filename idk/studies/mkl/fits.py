@@ -10,13 +10,14 @@ from idk.arrays import Array
 from idk.catalogue import METHODS, MethodEntry
 from idk.estimator import one_against_rest
 from idk.geometry import smallest_ball
+from idk.learning.verdict import auc
 from idk.mkl.mix import Mix, separate, shares
 from idk.progress import track
 from idk.spectral import trace_ratio
 from idk.studies.bits import BitSettings, Halves, load_halves
 from idk.studies.families import Ladder, ladder
 from idk.studies.mkl.settings import MixSettings
-from idk.studies.scores import auc, by_class, decide, winners
+from idk.studies.scores import by_class, decide, winners
 from idk.studies.upload import Upload, remembered
 
 
