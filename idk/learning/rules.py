@@ -12,7 +12,7 @@ from scipy.special import gammaln
 from sklearn.utils.validation import check_is_fitted
 
 from idk.arrays import Array, as_rows, whole
-from idk.learning.conjunctions import Conjunction, heaviest
+from idk.learning.conjunctions import Conjunction, Weights, heaviest
 from idk.refusal import Refusal
 from idk.svm import KernelSVC
 
@@ -20,8 +20,6 @@ LEVEL = 0.01
 """The chance of reporting a rule where the labels are noise."""
 EARNED = 0.05
 """A term, or a rule beside better ones, must add more precision than chance would this often."""
-NEGATION = 0.02
-"""Of two rules that say much the same, the one with fewer negations wins within this much precision."""
 MOST_TESTED = 20
 """For each class."""
 
@@ -45,7 +43,7 @@ class Rule:
 
     def covers(self, X: Array) -> Array:
         """Whether the terms hold in each row of bits."""
-        return np.asarray(X)[:, list(self.bits)].all(axis=1)
+        return np.asarray(X[:, list(self.bits)].all(axis=1))
 
 
 def top_rules(
@@ -77,12 +75,18 @@ def top_rules(
         raise Refusal(f"The model has {support.shape[1]} columns, and so must the rows and the names.")
     if strange := set(labels.tolist()) - set(model.classes_.tolist()):
         raise Refusal(f"y holds {strange.pop()!r}, which is not one of the model's classes.")
-    negated = np.array([str(name).startswith("not ") for name in names])
-    candidates = []
+    plain = np.array([not str(name).startswith("not ") for name in names])
+    most_terms, candidates = whole("most_terms", most_terms, 1, 8), []
     for label, coefficients in zip(model.classes_.tolist(), by_class, strict=True):
-        weights = heaviest(support, coefficients, whole("most_terms", most_terms, 1, 8))
-        kept = _distinct(list(weights), bits, labels == label, negated)
-        candidates += [(weights[terms], terms, label) for terms in kept]
+        kept, errors = _distinct(heaviest(support, coefficients, most_terms), bits, labels == label)
+        if not all(plain[list(terms)].all() for terms in kept):
+            # "The centre is x" reads better than "is not o", if rules of that kind do about as well.
+            others, more = _distinct(
+                heaviest(support * plain, coefficients, most_terms), bits, labels == label
+            )
+            if others and more <= errors + 0.02 * len(bits) and len(others) <= 1.5 * len(kept):
+                kept = others
+        candidates += [(weight, terms, label) for terms, weight in kept.items()]
     rules = []
     for weight, terms, label in sorted(candidates, key=lambda found: -found[0]):
         covered, right = test_bits[:, terms].all(axis=1), test_labels == label
@@ -96,22 +100,23 @@ def top_rules(
     return rules
 
 
-def _distinct(found: list[Conjunction], bits: Array, right: Array, negated: Array) -> list[Conjunction]:
-    """Those whose every term adds precision, and which say something that surer ones do not."""
-    columns, ranked = np.ascontiguousarray(bits.T), []
+def _distinct(weights: Weights, bits: Array, right: Array) -> tuple[Weights, int]:
+    """Those whose every term adds precision and which add to surer ones, and their errors together."""
+    found, columns, ranked = list(weights), np.ascontiguousarray(bits.T), []
     for place, terms in enumerate(found):
         covered = columns[list(terms)].all(axis=0)
         rows, hits = int(covered.sum()), int(right[covered].sum())
         rests = (columns[list(rest)].all(axis=0) for rest in combinations(terms, len(terms) - 1))
         if hits > rows / 2 and all(_stands_out(right[covered], right[rest & ~covered]) for rest in rests):
-            ranked.append((NEGATION * negated[list(terms)].sum() - _at_least(hits, rows), place, covered))
+            ranked.append((-_at_least(hits, rows), place, covered))
     kept, explained = [], np.zeros(len(right), dtype=bool)
     for _, place, covered in sorted(ranked, key=lambda rule: rule[:2]):
         new = right[covered & ~explained]
         if new.sum() > len(new) / 2 and _stands_out(new, right[~covered & ~explained]):
             kept.append(place)
             explained |= covered
-    return [found[place] for place in sorted(kept)[:MOST_TESTED]]
+    best = [found[place] for place in sorted(kept)[:MOST_TESTED]]
+    return {terms: weights[terms] for terms in best}, int(np.sum(explained != right))
 
 
 def _stands_out(inside: Array, outside: Array) -> bool:

@@ -81,7 +81,8 @@ class Draft:
         for reason in dict.fromkeys(self.aside.values()):
             names = [self.names[at] for at, why in self.aside.items() if why == reason]
             self.notes.append(f"Set aside {named(names)}: {reason}.")
-        values, spellings = {}, Spellings()
+        values: dict[str, Any] = {}
+        spellings = Spellings()
         for at, cells in enumerate(self.cells):
             if parts := self.parts.get(at):
                 values |= parts.split(cells)

@@ -65,9 +65,11 @@ def _spans(rows: list[Row], at: int) -> bool:
 
 def _joined(upper: Row, lower: Row) -> Row:
     """Each option under its question. Survey tools write "Response" where there are no options."""
-    questions = accumulate(upper.cells, lambda last, cell: cell or last)
+    questions = accumulate(upper.cells, lambda last, cell: cell or last, initial="")
     options = ("" if cell.endswith("Response") else cell for cell in lower.cells)
-    return Row(lower.line, [": ".join(filter(None, pair)) for pair in zip(questions, options, strict=True)])
+    return Row(
+        lower.line, [": ".join(filter(None, pair)) for pair in zip([*questions][1:], options, strict=True)]
+    )
 
 
 def _usual_width(rows: list[Row]) -> int:

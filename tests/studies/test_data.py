@@ -74,8 +74,8 @@ def test_a_class_with_one_row_does_not_stop_the_comparison():
     assert draw(result).to_plotly().data
 
 
-def test_a_file_with_too_few_different_rows_says_so():
-    X = np.tile([[0], [1]], (10, 1))
+def test_a_file_with_too_few_rows_says_so():
+    X = np.array([[0], [1]])
     with pytest.raises(ValueError, match="2 different rows"):
         run(COMPARE, csv(X, X.ravel()))
 

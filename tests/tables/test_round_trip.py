@@ -43,7 +43,9 @@ def test_every_form_gives_the_same_bits(form):
     for seed in range(25):
         names, rows, bits, y = random_table(seed)
         encoding = "utf-16-be" if form == "utf-16 without mark" else None
-        table = read_table(write(form, names, rows), label=-1 if form == "no header" else None, encoding=encoding)
+        table = read_table(
+            write(form, names, rows), label=-1 if form == "no header" else None, encoding=encoding
+        )
         assert table.y.tolist() == y, seed
         assert np.array_equal(table.X, bits), seed
 
