@@ -9,7 +9,9 @@ from idk.cli.analyze import analyze
 from idk.cli.app import app
 from idk.cli.check import check_handins
 from idk.cli.inspect_file import inspect_file
+from idk.cli.predict import predict
 from idk.cli.reproduce import reproduce
+from idk.cli.rules import rules
 from idk.refusal import Refusal
 
 cli = typer.Typer(
@@ -21,6 +23,8 @@ cli = typer.Typer(
 cli.command("app", context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(app)
 cli.command("inspect")(inspect_file)
 cli.command("analyze")(analyze)
+cli.command("rules")(rules)
+cli.command("predict")(predict)
 cli.add_typer(reproduce, name="reproduce")
 cli.command("check")(check_handins)
 

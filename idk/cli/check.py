@@ -50,7 +50,7 @@ def check_handins(
             raise Refusal(f"{path}: {reports[0]['error']}")
         if not json:
             _print(reports[-1])
-    passed = all(report["status"] in ("ok", "incomplete") for report in reports)
+    passed = all(report["status"] in ("ok", "corrected", "incomplete") for report in reports)
     if json:
         print_json({"ok": passed, "handins": reports})
     raise typer.Exit(0 if passed else 1)
@@ -69,6 +69,7 @@ def _report(path: Path, files: dict[str, bytes], tolerance: float) -> dict[str, 
         return {"file": str(path), "status": "unreadable", "error": str(error)}
     found, work = check(handin, files, tolerance), handin.work
     status = "differs" if found.differences else "incomplete" if found.unchecked else "ok"
+    status = "corrected" if status == "ok" and found.corrected else status
     facts = {"names": work.names, "seed": work.seed, "figures": len(work.pins)}
     return {"file": str(path), "status": status, **facts, **asdict(found)}
 
@@ -83,3 +84,5 @@ def _print(report: dict[str, Any]) -> None:
     )
     for line in report["differences"] + report["unchecked"]:
         print_text(f"  - {' '.join(line.split())}")
+    for lines in report["corrected"]:
+        print_text("  - " + lines.replace("\n", "\n      "))

@@ -4,13 +4,18 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
+import pandas as pd
+
 from idk import __version__
+from idk.course.corrections import correction
 from idk.course.exhibits import EXHIBITS
 from idk.course.handin import HandIn, tables
 from idk.course.work import Numbers, Pin
 from idk.progress import track
 from idk.refusal import Refusal
 from idk.settings.fields import Unlisted
+from idk.studies.upload import Upload
+from idk.tables import TableError
 from idk.text import shorten
 
 TOLERANCE = 1e-5
@@ -19,11 +24,15 @@ TOLERANCE = 1e-5
 
 @dataclass
 class Findings:
-    """`recomputed` counts figures. Each entry of `unchecked` says why a figure was not recomputed."""
+    """`recomputed` counts figures. Each entry of `unchecked` says why a figure was not recomputed.
+
+    Each of `corrected` is for a figure that an older release made before a correction, with today's numbers.
+    """
 
     recomputed: int = 0
     differences: list[str] = field(default_factory=list)
     unchecked: list[str] = field(default_factory=list)
+    corrected: list[str] = field(default_factory=list)
 
 
 def check(handin: HandIn, data: Mapping[str, bytes] | None = None, tolerance: float = TOLERANCE) -> Findings:
@@ -40,20 +49,29 @@ def check(handin: HandIn, data: Mapping[str, bytes] | None = None, tolerance: fl
                 "Give it with --data."
             )
             continue
+        upload = None
         try:
-            numbers, caption = _recompute(pin, files)
+            upload = pin.data.upload(files) if pin.data else None
+            numbers, caption = _recompute(pin, upload)
         except Unlisted as error:
             found.unchecked.append(
                 f"{place} needs the plug-in that adds “{error.key}”. Give it with --plugin."
             )
             continue
         except Refusal as error:
-            found.differences.append(f"{place} cannot be recomputed: {error}")
+            if pin.data and isinstance(error, TableError) and (why := correction(pin, upload, True)):
+                found.corrected.append(f"{place} was made before a correction: {why}. Today: {error}")
+            else:
+                found.differences.append(f"{place} cannot be recomputed: {error}")
             continue
         found.recomputed += 1
         differences = list(compare(pin.numbers, numbers, tolerance))
+        if why := correction(pin, upload, bool(differences)):
+            today = f"Today it reads “{caption}”\n{_as_text(numbers)}"
+            found.corrected.append(f"{place} was made before a correction: {why}. {today}")
+            continue
         # Another release may word its captions differently.
-        if not differences and caption != pin.caption and handin.made_with == __version__:
+        if not differences and caption != pin.caption and pin.made_with == handin.made_with == __version__:
             differences.append(f"its caption should read “{caption}”")
         found.differences += [f"{place}: {difference}" for difference in differences]
     found.differences += [
@@ -62,9 +80,14 @@ def check(handin: HandIn, data: Mapping[str, bytes] | None = None, tolerance: fl
     return found
 
 
-def _recompute(pin: Pin, files: Mapping[str, bytes]) -> tuple[Numbers, str]:
+def _as_text(numbers: Numbers) -> str:
+    frame = pd.DataFrame(numbers.rows, columns=numbers.columns).iloc[:, :6]
+    return str(frame.to_string(index=False, na_rep="", float_format="{:.3f}".format))
+
+
+def _recompute(pin: Pin, upload: Upload | None) -> tuple[Numbers, str]:
     settings = pin.read_settings()
-    result = EXHIBITS[pin.page].run(settings, pin.data.upload(files) if pin.data else None)
+    result = EXHIBITS[pin.page].run(settings, upload)
     return Numbers.of(result), result.caption
 
 

@@ -4,7 +4,7 @@ import io
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
 
@@ -109,6 +109,8 @@ def unpack(content: bytes) -> HandIn:
 
 def _read(text: bytes, member: Callable[[str], bytes | None]) -> HandIn:
     index = _parse(text.removeprefix(b"\xef\xbb\xbf"))
+    for entry in index.entries:
+        entry.pins = [replace(pin, made_with=pin.made_with or index.made_with) for pin in entry.pins]
     files = {name: content for name in index.sha256 if (content := member(name)) is not None}
     altered = [name for name, content in files.items() if sha256(content).hexdigest() != index.sha256[name]]
     data = {

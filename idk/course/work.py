@@ -9,6 +9,7 @@ from typing import Any, Self
 import msgspec
 import pandas as pd
 
+from idk import __version__
 from idk.course.exhibits import EXHIBITS, Exhibit
 from idk.refusal import Refusal
 from idk.settings import Settings
@@ -69,6 +70,8 @@ class Pin:
     figure: str
     """Plotly's JSON."""
     data: DataNote | None = None
+    made_with: str = ""
+    """The release that computed it, which stays when a later one restores the work."""
 
     @classmethod
     def of(cls, exhibit: Exhibit, settings: Settings, result: Result, upload: Upload | None = None) -> Self:
@@ -82,6 +85,7 @@ class Pin:
             figure.alt,
             figure.to_json(),
             DataNote(used.name, used.digest, json.loads(json.dumps(used.choices))) if used else None,
+            __version__,
         )
 
     def read_settings(self) -> Settings:

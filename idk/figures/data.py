@@ -3,17 +3,23 @@
 import numpy as np
 
 from idk.figures.canvas import Figure, Spec
+from idk.figures.learned import draw_prediction, draw_rules
 from idk.figures.raster import tint
 from idk.figures.style import INK, MUTED, NEGATIVE, POSITIVE, colour_of, translucent
-from idk.studies.data import Comparison, Reading
-from idk.studies.data.comparison import BASELINE
+from idk.learning.terms import told_apart
+from idk.learning.verdict import BASELINE
+from idk.studies.data import Comparison, Prediction, Reading, Rules
 from idk.text import plot_text, shorten
 
 _MOST_NAMES, _MOST_COUNTS = 24, 10
 
 
-def draw(result: Reading | Comparison) -> Figure:
+def draw(result: Reading | Comparison | Rules | Prediction) -> Figure:
     """The figure of the data page."""
+    if isinstance(result, Rules):
+        return draw_rules(result)
+    if isinstance(result, Prediction):
+        return draw_prediction(result)
     return _bits(result) if isinstance(result, Reading) else _comparison(result)
 
 
@@ -35,9 +41,8 @@ def _bits(result: Reading) -> Figure:
     }
     x = plain | {"title": "bits", "range": [-0.5, bits - 0.5]}
     if bits <= _MOST_NAMES:
-        x |= _ticks(range(bits), [_name(name, 16) for name in result.table.feature_names]) | {
-            "tickangle": -60
-        }
+        names = [plot_text(name) for name in told_apart(result.table.feature_names, 18)]
+        x |= _ticks(range(bits), names) | {"tickangle": -60}
     y = plain | {"title": "rows, by class", "range": [rows, 0]} | _ticks((starts + sizes / 2)[named], labels)
     panel = figure.panel(title="<b>The bits</b>: a filled cell is a 1", x=x, y=y)
     scale = (max(400 // rows, 1), max(600 // bits, 1))  # a browser blurs what it enlarges
@@ -63,11 +68,19 @@ def _comparison(result: Comparison) -> Figure:
         "fixedrange": True,
         **_ticks(range(len(scores)), list(scores.index)),
     }
-    for column, title, across in ("accuracy", "Accuracy", (0, 0.33)), ("auc", "AUC", (0.36, 0.62)):
-        values, spreads = 100 * scores[column].to_numpy(), 100 * scores[f"{column}_sd"].fillna(0).to_numpy()
+    measure = result.pooled.measure
+    panels = (
+        (measure, "se", measure.replace("_", " ").capitalize(), "standard error", (0, 0.33)),
+        ("auc", "sd", "AUC", "spread over the folds", (0.36, 0.62)),
+    )
+    for column, error, title, meaning, across in panels:
+        values, spreads = (
+            100 * scores[column].to_numpy(),
+            100 * scores[f"{column}_{error}"].fillna(0).to_numpy(),
+        )
         low, high = np.nanmin(values - spreads), np.nanmax(values + spreads)
         span = max(high - low, 5)
-        x: Spec = {"title": "% ± spread over the folds", "range": [low - 0.05 * span, high + 0.36 * span]}
+        x: Spec = {"title": f"% ± {meaning}", "range": [low - 0.05 * span, high + 0.36 * span]}
         x |= {"fixedrange": True, "tickvals": np.arange(0, 101, 5 if span < 25 else 10 if span < 45 else 20)}
         panel = figure.panel(
             across,
@@ -79,7 +92,7 @@ def _comparison(result: Comparison) -> Figure:
         for row, (name, value, spread) in enumerate(zip(scores.index, values, spreads, strict=True)):
             colour = MUTED if name == BASELINE else colour_of(name)
             whiskers = {"type": "data", "array": [spread], "color": colour, "width": 4}
-            hover = f"{name}: %{{x:.1f}} ± {spread:.1f}<extra>{scores.most_chosen[name]}</extra>"
+            hover = f"{name}: %{{x:.1f}} ± {spread:.1f}<extra>{plot_text(scores.most_chosen[name])}</extra>"
             panel.points([value], [row], {"color": colour, "size": 10}, error_x=whiskers, hovertemplate=hover)
             panel.label("–" if np.isnan(value) else f"{value:.1f}", 1, row, yref=panel.y, xanchor="right")
     _confusion(figure, result)
@@ -88,7 +101,7 @@ def _comparison(result: Comparison) -> Figure:
 
 def _confusion(figure: Figure, result: Comparison) -> None:
     counts, few = result.confusion, len(result.classes) <= _MOST_COUNTS
-    names = [_name(name, 10) for name in result.classes]
+    names = [plot_text(name) for name in told_apart(result.classes, 10)]
     axis = {"showgrid": False, "fixedrange": True, "showticklabels": few, **_ticks(range(len(names)), names)}
     x, y = (
         axis | {"title": "predicted", "automargin": True},

@@ -1,7 +1,7 @@
 """The rules that a fitted model leans on, each put to a test."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
@@ -50,7 +50,7 @@ def top_rules(
     model: Any,
     X: ArrayLike,
     y: ArrayLike,
-    names: Sequence[str] | None = None,
+    names: Iterable[str] | None = None,
     *,
     held_out: tuple[ArrayLike, ArrayLike] | None = None,
     most_terms: int = 4,

@@ -77,7 +77,7 @@ def load_rows(settings: BitSettings, upload: Upload | None = None) -> Rows:
     try:
         table = upload.table
     except TableError as error:
-        raise Refusal(f"{error} The page Your data can change how the file is read.") from None
+        raise TableError(f"{error} The page Your data can change how the file is read.") from None
     rows = table_rows(table, s.rows, s.negations, s.seed)
     guess = f"The label, “{shorten(table.label_name)}”, is a guess. The page Your data can change it."
     return replace(rows, notes=rows.notes + (guess,) * table.label_guessed)

@@ -9,7 +9,9 @@ from idk.tables.rows import duplicate_groups
 from idk.tables.table import Table
 
 
-def warnings_for(table: Table, folds: int = 5, negations: bool = False) -> tuple[str, ...]:
+def warnings_for(
+    table: Table, folds: int = 5, negations: bool = False, repeats: bool = True
+) -> tuple[str, ...]:
     """Plain sentences on what to know before trusting a cross-validated score on `table`."""
     bits = table.encoder.bits(table.frame)
     classes = np.unique(table.y, return_inverse=True)[1]
@@ -18,7 +20,7 @@ def warnings_for(table: Table, folds: int = 5, negations: bool = False) -> tuple
         _giveaways(table, classes),
         _small_classes(table, folds),
         _conflicts(table, duplicate_groups(np.packbits(bits, axis=1)), groups, classes),
-        _duplicates(groups),
+        _duplicates(groups) if repeats else None,
         None if negations else _zero_rows(table, bits),
         _constants(table),
     )

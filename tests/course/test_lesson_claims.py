@@ -131,7 +131,7 @@ def no_learned_mix_beats_the_average(do):
     result = do(view="comparison")
     scores = result.scores.loc["Average":"SPG-GMKL"]
     assert (scores.accuracy - scores.accuracy_sd > result.scores.accuracy["Majority class"]).all()
-    assert "No learned mix beats the average" in result.caption
+    assert "No learned mix is shown to beat the average" in result.caption
 
 
 @claim("home", 1)

@@ -15,6 +15,8 @@ from tests.course.samples import members
 from tests.shared import ROOT
 
 FIXTURES = ROOT / "tests" / "fixtures"
+CORRECTED_PINS = {"handin-1.0.0.zip": ["figure 9 (mkl)", "figure 10 (data)"]}
+"""No released link changes its numbers: the one comparison has equal folds, so pooling changes nothing."""
 LINKS = [saved for file in sorted(FIXTURES.glob("links-*.json")) for saved in json.loads(file.read_bytes())]
 
 
@@ -33,6 +35,7 @@ def test_a_released_hand_in_opens_whole_and_checks(path):
     assert unpack(pack(work, with_data=True)).work == work
     found = check(handin)
     assert (found.differences, found.recomputed) == ([], len(work.pins))
+    assert [line.partition(" was made")[0] for line in found.corrected] == CORRECTED_PINS.get(path.name, [])
 
 
 @pytest.mark.parametrize("saved", LINKS, ids=lambda saved: saved["link"][:40])

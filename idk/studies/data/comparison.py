@@ -2,63 +2,63 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from idk.arrays import Array
 from idk.catalogue import METHODS
+from idk.learning.rows import Rows
+from idk.learning.verdict import BASELINE, Scores
 from idk.runs import Outcome, Outcomes
 from idk.studies.data.settings import DataSettings, comparable, confusion_options
-from idk.studies.experiments.uncertainty import mean_and_spread
 from idk.text import listing
-
-BASELINE = "Majority class"
-FEWEST_FOR_A_VERDICT = 10
 
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """The spread of a score is its standard deviation over the folds."""
-
     settings: DataSettings
     title: str
-    classes: list[str]
     outcomes: Outcomes
-    remarks: tuple[str, ...]
+    pooled: Scores
+
+    @classmethod
+    def of(
+        cls, s: DataSettings, rows: Rows, fold_of: Array, outcomes: Outcomes, remarks: tuple[str, ...]
+    ) -> Self:
+        """The tasks' outcomes, put back in the rows' order."""
+        classes, truth = np.unique(rows.y, return_inverse=True)
+        predictions = {comparable()[key]: np.zeros(len(truth), dtype=int) for key in s.methods}
+        areas: dict[str, list[float]] = {name: [] for name in predictions}
+        for outcome in outcomes.values():
+            predictions[outcome["method"]][outcome["test"]] = outcome["predicted"]
+            areas[outcome["method"]].append(outcome["auc"])
+        names = list(map(str, classes))
+        pooled = Scores(names, truth, fold_of, rows.groups, predictions, areas, s.balanced, remarks)
+        return cls(s, rows.title, outcomes, pooled)
+
+    @property
+    def classes(self) -> list[str]:
+        return self.pooled.classes
 
     @property
     def compared(self) -> list[str]:
         """The methods' names."""
-        return [comparable()[key] for key in self.settings.methods]
+        return list(self.pooled.predictions)
 
-    @cached_property
+    @property
     def scores(self) -> pd.DataFrame:
         """A row for each method and one for the baseline, indexed by name."""
-        rows = {}
-        for method in self.compared:
-            folds = self._folds(method)
-            areas = [fold["auc"] for fold in folds if fold["auc"] is not None] or [np.nan]
-            chosen = Counter(fold["chosen"] for fold in folds).most_common(1)[0][0]
-            rows[method] = (*mean_and_spread(self.accuracies(method)), *mean_and_spread(areas), chosen)
-        rows[BASELINE] = (*mean_and_spread(self.accuracies(BASELINE)), 0.5, 0.0, "")
-        columns = ["accuracy", "accuracy_sd", "auc", "auc_sd", "most_chosen"]
-        return pd.DataFrame(rows.values(), index=pd.Index(rows, name="method"), columns=columns)
-
-    def accuracies(self, method: str) -> list[float]:
-        """The accuracy in each fold."""
-        folds, answer = (
-            (self._folds(self.compared[0]), "majority")
-            if method == BASELINE
-            else (self._folds(method), "predicted")
-        )
-        return [float(np.mean(np.equal(fold["truth"], fold[answer]))) for fold in folds]
+        chosen = {name: self.most_chosen(name)["chosen"] for name in self.compared} | {BASELINE: ""}
+        scores = self.pooled.scores.copy()
+        scores.insert(4, "most_chosen", pd.Series(chosen))
+        return scores
 
     @property
     def best(self) -> str:
-        """The most accurate method; of equals, the simplest."""
-        return self._best_of(self.compared)
+        """The method that scores highest; of equals, the simplest."""
+        return self.pooled.best
 
     @property
     def focus(self) -> str:
@@ -68,61 +68,36 @@ class Comparison:
     @property
     def confusion(self) -> Array:
         """Counts over all folds: a row for each true class, and a column for each predicted one."""
-        counts = np.zeros((len(self.classes),) * 2, dtype=int)
-        for fold in self._folds(self.focus):
-            np.add.at(counts, (fold["truth"], fold["predicted"]), 1)
-        return counts
+        return self.pooled.confusion_of(self.focus)
 
     @property
     def caption(self) -> str:
         """The verdict."""
-        best, accuracy = self.best, self.scores.accuracy
-        if (rows := int(self.confusion.sum())) < FEWEST_FOR_A_VERDICT:
-            return (
-                f"{rows} rows are too few for a verdict: leaving one out tilts the rest towards the other "
-                f"classes, so even guessing scores oddly. Use at least {FEWEST_FOR_A_VERDICT}."
-            )
-        lead = f"{best} scores highest, {accuracy[best]:.1%} ± {100 * self.scores.accuracy_sd[best]:.1f}"
-        if not self._beats(best, BASELINE):
-            return (
-                f"{lead}, but always guessing the majority class scores {accuracy[BASELINE]:.1%}. "
-                "No method beats that by more than the spread."
-            )
-        tied = [name for name in self.compared if name != best and not self._beats(best, name)]
-        rivals = f"{len(tied)} other methods" if len(tied) > 3 else listing(tied) or "no other method"
-        learners = [
-            METHODS[key].label for key in self.settings.methods if key in METHODS and key != "average"
-        ]
-        learning = ""
-        if learners and "average" in self.settings.methods:
-            mkl = self._best_of(learners)
-            who = mkl if self._beats(mkl, "Average") else "No learned mix"
-            learning = f" {who} beats the average kernel by more than the spread."
-        return (
-            f"{lead}, which beats guessing the majority class ({accuracy[BASELINE]:.1%}). Within the spread, "
-            f"it ties with {rivals}.{learning}"
-        )
+        keys = self.settings.methods
+        learners = [METHODS[key].label for key in keys if key in METHODS and key != "average"]
+        if not (self.pooled.beats_baseline and learners and "average" in keys):
+            return self.pooled.verdict
+        mkl = self.pooled.best_of(learners)
+        who = f"{mkl} beats" if self.pooled.beats(mkl, "Average") else "No learned mix is shown to beat"
+        return f"{self.pooled.verdict} {who} the average kernel."
 
     @property
     def notes(self) -> tuple[str, ...]:
-        folds = len(self._folds(self.compared[0]))
         notes = [
-            f"The spread (±) is the standard deviation over {folds} folds. All tuning is inside each fold."
+            f"Each row was tested once, in {len(self._folds(self.best))} folds. ± is the accuracy's standard "
+            "error, and the AUC's spread over the folds. “Beats” means by more than luck: see Formula."
         ]
         if stalled := [name for name in self.compared if not all(f["converged"] for f in self._folds(name))]:
             notes.append(f"{listing(stalled)} stopped before converging in some folds.")
-        return (*notes, *self.remarks)
+        return tuple(sorted((*notes, *self.pooled.notes), key=lambda note: not note.startswith("Warning")))
 
     def numbers(self) -> pd.DataFrame:
         return self.scores.reset_index()
 
+    def most_chosen(self, method: str) -> Outcome:
+        """The outcome of a fold whose tuning agrees with most others."""
+        votes = Counter(fold["chosen"] for fold in self._folds(method))
+        return max(self._folds(method), key=lambda fold: votes[fold["chosen"]])
+
     def _folds(self, method: str) -> list[Outcome]:
         return [outcome for outcome in self.outcomes.values() if outcome["method"] == method]
-
-    def _best_of(self, methods: list[str]) -> str:
-        return str(self.scores.accuracy[methods].round(9).idxmax())
-
-    def _beats(self, method: str, other: str) -> bool:
-        """Whether the lead exceeds both spreads."""
-        pair = self.scores.loc[[method, other]]
-        return bool(pair.accuracy[method] - pair.accuracy[other] > pair.accuracy_sd.max() + 1e-9)

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from idk.catalogue import KERNELS, METHODS
 from idk.catalogue.methods import CLASSIC
-from idk.settings import Seeded, choice, flag, integer, selection
+from idk.settings import Seeded, choice, flag, integer, selection, text
 
+MOST_ROWS = 1500
 COMPARED = ("linear", "rbf", "idk", "cs0", "cs1", "conjunctive", *CLASSIC)
 """What is compared unless a link names others, from the simplest up."""
 _SPELLINGS = {"rmgd": "rm-gd", "rmkl": "r-mkl", "gmkl": "spg-gmkl"}
@@ -41,7 +42,7 @@ class FoldSettings(Seeded):
     )
     folds: int = integer(5, 2, 10, "Folds", "Each part of the rows is the test set once.")
     rows: int = integer(
-        500, 20, 1500, "Rows, at most", "A larger file is sampled, in its classes' proportions.", 10
+        500, 20, MOST_ROWS, "Rows, at most", "A larger file is sampled, in its classes' proportions.", 10
     )
     negations: bool = flag(
         True, "Negated columns", "Add each bit's negation. Conjunctions see only ones; this shows them zeros."
@@ -52,7 +53,12 @@ class FoldSettings(Seeded):
 class DataSettings(FoldSettings):
     view: str = choice(
         "reading",
-        {"reading": "1. How it was read", "comparison": "2. Compare methods"},
+        {
+            "reading": "1. How it was read",
+            "comparison": "2. Compare methods",
+            "rules": "3. What it learned",
+            "predict": "4. Predict",
+        },
         "View",
         "What to show.",
     )
@@ -65,3 +71,15 @@ class DataSettings(FoldSettings):
     methods: tuple[str, ...] = selection(
         COMPARED, comparable, "Methods", "The kernels, each in an SVM, and the MKL methods to compare."
     )
+    numbers: bool = flag(
+        False,
+        "Numbers stay numbers",
+        "Kernels that take numbers get them, scaled inside each fold. The others still get bits.",
+    )
+    balanced: bool = flag(
+        False,
+        "Balanced classes",
+        "Every class counts alike, however few its rows: in training and in the score.",
+    )
+    row: int = integer(1, 1, 100_000, "Row to explain", "Which row of the table, counted from 1.")
+    typed: str = text("", 4000, "Typed row", "The values of the row to label, as JSON by column.")

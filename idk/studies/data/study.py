@@ -1,33 +1,46 @@
-"""From the settings and a file to its reading or its comparison."""
+"""From the settings and a file to its reading, its comparison, its rules or a prediction."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
-import numpy as np
-
 from idk import runs
+from idk.learning.estimators import checked_folds
+from idk.learning.new_rows import read_new_rows, typed_row
+from idk.learning.rows import table_rows
 from idk.refusal import Refusal
 from idk.runs import Outcomes, Plan
-from idk.studies.bits import NO_FILE, table_rows
+from idk.studies.bits import NO_FILE
 from idk.studies.data.comparison import Comparison
 from idk.studies.data.folds import plan
+from idk.studies.data.prediction import Prediction, answers, recipe, refit
 from idk.studies.data.reading import Reading
+from idk.studies.data.rules import RuleModel, Rules
 from idk.studies.data.settings import DataSettings, FoldSettings
 from idk.studies.upload import Upload
 from idk.tables import SAMPLES, Table, warnings_for
 from idk.text import shorten
 
 
-def run(settings: DataSettings, upload: Upload | None = None) -> Reading | Comparison:
-    """The view that the settings name."""
-    file = chosen_file(settings, upload)
-    if settings.view == "reading":
-        return file.recall(settings, lambda: Reading.of(settings, file.table))
-    compared = file.recall(
-        (settings.part(FoldSettings), settings.methods), lambda: compare(settings, file.table)
-    )
-    return replace(compared, settings=settings)
+def run(
+    settings: DataSettings, upload: Upload | None = None, new: Upload | None = None
+) -> Reading | Comparison | Rules | Prediction:
+    """The view that the settings name. A prediction is for the file `new`, or else for the typed row."""
+    s, file = settings, chosen_file(settings, upload)
+    table = file.table
+    if s.view == "reading":
+        return file.recall(s, lambda: Reading.of(s, table))
+    if s.view == "rules":
+        key = ("rules", s.negations, s.seed)
+        return Rules(s, table, file.recall(key, lambda: RuleModel.of(table, s.negations, s.seed)))
+    if s.view == "predict":  # a mistake in the new rows shows before the long work
+        rows = read_new_rows(table, new.content) if new else typed_row(table, answers(s))
+    deciding = (s.part(FoldSettings), s.methods, s.numbers, s.balanced)
+    comparison = replace(file.recall(deciding, lambda: compare(s, table)), settings=s)
+    if s.view == "comparison":
+        return comparison
+    predictor = file.recall(("best", deciding), lambda: refit(table, **recipe(comparison)))
+    return Prediction.of(table, comparison, predictor, rows, new.name if new else None)
 
 
 def chosen_file(settings: FoldSettings, upload: Upload | None) -> Upload:
@@ -42,10 +55,18 @@ def chosen_file(settings: FoldSettings, upload: Upload | None) -> Upload:
 def compare(s: DataSettings, table: Table, runner: Callable[[Plan], Outcomes] = runs.run) -> Comparison:
     """Cross-validate every method on a table."""
     rows = table_rows(table, s.rows, s.negations, s.seed)
-    guess = f"The label, “{shorten(table.label_name)}”, is only a guess."
-    warnings = [f"Warning: {warning}" for warning in warnings_for(table, s.folds, s.negations)]
-    remarks = (*rows.notes, *[guess] * table.label_guessed, *warnings)
-    return Comparison(s, rows.title, list(map(str, np.unique(rows.y))), runner(plan(s, rows)), remarks)
+    remarks = list(rows.notes)
+    if table.label_guessed:
+        remarks.append(f"The label, “{shorten(table.label_name)}”, is only a guess.")
+    if rows.has_numbers and not s.numbers:
+        remarks.append(
+            "Numbers were cut into bits. “Numbers stay numbers” keeps them for the kernels that can."
+        )
+    elif s.numbers and not rows.has_numbers:
+        remarks.append("No column holds numbers, so “Numbers stay numbers” has no effect.")
+    remarks += [f"Warning: {warning}" for warning in warnings_for(table, s.folds, s.negations, repeats=False)]
+    fold_of = checked_folds(rows, s.folds, s.seed)
+    return Comparison.of(s, rows, fold_of, runner(plan(s, rows, fold_of)), tuple(remarks))
 
 
 @cache
