@@ -22,6 +22,7 @@ GROUPS = [
     "svm",
     "mkl",
     "reading",
+    "rules",
     "ranges",
     "cold",
     "paint",

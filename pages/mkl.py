@@ -8,13 +8,13 @@ from idk.studies.mkl import Steps
 with page("mkl") as p:
     s = p.settings
     data_controls(p)
-    p.controls("family", idle="The slides' figure is always conjunctive." * (s.view == "sparsity"))
-    if s.view == "steps":
+    p.controls("family", idle="This view is always conjunctive." * (s.view in ("sparsity", "rules")))
+    if s.view in ("steps", "rules"):
         p.controls("optimiser")
     with p.more():
         p.controls("methods", idle="This view has its own methods." * (s.view != "weights"))
         more_data_controls(p)
-        p.controls("lam", idle="EasyMKL takes no steps." * (s.view == "steps"))
+        p.controls("lam", idle="EasyMKL takes no steps." * (s.view in ("steps", "rules")))
         p.controls("C", "p", idle="These two methods are not in this figure." * (s.view == "sparsity"))
 
     result = p.show()

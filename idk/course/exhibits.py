@@ -51,7 +51,13 @@ EXHIBITS = {
     exhibit.page: exhibit
     for exhibit in (
         Exhibit("kernel", "Kernel", "What does a random network say about two points?", "KernelSettings"),
-        Exhibit("boundaries", "Boundaries", "Which kernel learns a network's data?", "BoundariesSettings"),
+        Exhibit(
+            "boundaries",
+            "Boundaries",
+            "Which kernel learns a network's data?",
+            "BoundariesSettings",
+            takes_file=True,
+        ),
         Exhibit("bounds", "Bounds", "How many samples does the theory ask for?", "BoundsSettings"),
         Exhibit(
             "expressiveness",

@@ -10,6 +10,7 @@ from idk.figures import plane
 from idk.figures.canvas import Figure, Panel, Span, Spec, split
 from idk.figures.raster import shading
 from idk.figures.style import INK, MUTED, colour_of, coloured
+from idk.learning.terms import told_apart
 from idk.studies.boundaries import Boundaries
 from idk.text import plot_text
 
@@ -21,17 +22,18 @@ def draw(result: Boundaries) -> Figure:
     scores = ", ".join(f"{name} {result.fits[name].accuracy:.1%}" for name in result.shown)
     compared = len(result.kernels) > 1
     figure = Figure(
-        f"The true boundary and the learned ones over the same points. Test accuracy: {scores}."
-        + " Bars give each kernel's spectral ratio and MKL weight." * compared,
+        f"The {'true and the ' * (not result.file)}learned boundaries over the same points. "
+        f"Test accuracy: {scores}." + " Bars give each kernel's spectral ratio and MKL weight." * compared,
         layout={"margin": {"l": 26, "r": 6, "t": 26, "b": 52}, "dragmode": False},
     )
     names = ["", *result.shown] if len(result.shown) > 1 else result.shown
+    axes = [plot_text(name) for name in told_apart(result.file.axes, 20)] if result.file else ["x₁", "x₂"]
     width = 0.72 if compared else 1.0
     rows, columns = plane.grid_shape(len(names), 2.1 * width)
     places = product(reversed(split(rows, 0.08)), split(columns, 0.012, (0, width)))
     for index, (name, (up, across)) in enumerate(zip(names, places, strict=False)):
-        x: Spec = {"title": "x₁"} if index + columns >= len(names) else {}
-        y: Spec = {} if index % columns else {"title": "x₂"}
+        x: Spec = {"title": axes[0]} if index + columns >= len(names) else {}
+        y: Spec = {} if index % columns else {"title": axes[1]}
         panel = plane.plane(figure, across, up, _title(result, name, brief=columns > 3), x, y)
         _fill(panel, result, name, 7 if rows > 1 else 10)
     if compared:
@@ -44,6 +46,8 @@ def draw(result: Boundaries) -> Figure:
 
 
 def _title(result: Boundaries, name: str, brief: bool) -> str:
+    if not name and result.file:
+        return "<b>Your file</b>"
     if not name:
         return "<b>True rule</b>" if WORLDS[result.settings.data].world else "<b>Teacher</b>"
     detail = "" if brief else plot_text(result.details.get(name, ""))
@@ -70,13 +74,14 @@ def _fill(panel: Panel, result: Boundaries, name: str, largest: float) -> None:
     size = plane.point_size(len(train.y), largest)
     plane.classes(panel, train.X, train.y, size, named)
     ghost = {"color": MUTED, "symbol": "circle-open", "size": size - 1, "opacity": 0.8}
-    plane.mark(panel, result.points.ghosts, ghost, "left out by the data gap" * named)
+    plane.mark(panel, result.points.ghosts, ghost, "left out by the data gap" * (named and not result.file))
     if name:
         support = train.X[result.fits[name].support]
         plane.mark(panel, support, plane.ring(size), "support vector" * (named and len(support) > 0))
         plane.level(panel, field, **legend("learned"))
-    truth = _true_boundary(result.points.world.boundary)
-    panel.line(truth[:, 0], truth[:, 1], INK, "dot", 1.2, hoverinfo="skip", **legend("true boundary"))
+    if result.points.world:
+        truth = _true_boundary(result.points.world.boundary)
+        panel.line(truth[:, 0], truth[:, 1], INK, "dot", 1.2, hoverinfo="skip", **legend("true boundary"))
     if result.probe is not None:
         plane.mark(panel, result.probe[None], {"color": INK, "symbol": "star", "size": 16})
 

@@ -1,25 +1,48 @@
 """The MKL methods' weights: side by side, step by step, and on the slides' data sets."""
 
+from textwrap import wrap
+
 import numpy as np
 
 from idk.arrays import Array
 from idk.figures.canvas import Figure, Panel, Spec, split
+from idk.figures.learned import class_colour, rule_bars
 from idk.figures.style import INK, MUTED, colour_of, coloured
 from idk.mkl.mix import shares, sparsity
 from idk.studies.experiments.mkl_table import DEGREES, WEIGHTS
 from idk.studies.families import IDENTITY
-from idk.studies.mkl import SlidesWeights, Steps, Weights
-from idk.text import plot_text
+from idk.studies.mkl import Recovered, SlidesWeights, Steps, Weights
+from idk.text import plot_text, shorten
 
 _TABLE_ROWS = ("test accuracy", "AUC", "ratio R²/ρ²", "R², ρ²", "spectral ratio", "above 1%, 1/Σw²")
 _HIDDEN = {"visible": False, "fixedrange": True}
 
 
-def draw(result: Weights | Steps | SlidesWeights) -> Figure:
+def draw(result: Weights | Steps | SlidesWeights | Recovered) -> Figure:
     """The figure of the MKL page."""
+    if isinstance(result, Recovered):
+        return _recovered(result)
     if isinstance(result, Weights):
         return _weights(result)
     return _steps(result) if isinstance(result, Steps) else _sparsity(result)
+
+
+def _recovered(result: Recovered) -> Figure:
+    figure = Figure(
+        f"The rule behind the labels, beside the rules that were learned. {result.caption}",
+        layout={"margin": {"l": 8, "r": 8, "t": 28, "b": 50}, "bargap": 0.15},
+    )
+    given = figure.panel((0, 0.32), title="<b>The rule that made the labels</b>", x=_HIDDEN, y=_HIDDEN)
+    given.points([], [], {})  # Plotly leaves out axes that have no trace
+    lines = [plot_text(part) for line in result.truth for part in wrap(line, 32)]
+    given.label("<br>".join(lines[:16]), 0.5, 0.95, yanchor="top", align="left")
+    words = [
+        plot_text(f"{shorten(' and '.join(r.terms), 56)} → {shorten(r.label, 12)}") for r in result.rules
+    ]
+    colours = [class_colour(result.classes, rule.label) for rule in result.rules]
+    title = f"<b>What {plot_text(result.method)} recovered</b>, heaviest first"
+    rule_bars(figure, (0.35, 1), title, result.rules, words, colours)
+    return figure
 
 
 def _weights(result: Weights) -> Figure:

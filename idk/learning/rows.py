@@ -49,6 +49,8 @@ class Rows:
     groups: Array
     negations: bool
     notes: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()
+    """The names of the bits, if `features` is an array."""
 
     @property
     def has_numbers(self) -> bool:
@@ -64,6 +66,12 @@ class Rows:
         kind = NumberEncoder if numbers and self.has_numbers else BitEncoder
         assert not isinstance(self.features, np.ndarray)
         return kind(self.negations).fit(self.features.iloc[training])
+
+    def names(self, training: Array) -> tuple[str, ...]:
+        """What each bit of that encoding says."""
+        if isinstance(self.features, np.ndarray):
+            return self.columns + tuple(f"not {name}" for name in self.columns) * self.negations
+        return tuple(self.encoder(training).get_feature_names_out())
 
     def encode(self, training: Array, numbers: bool = False) -> Array:
         """All rows, by the encoding of the `training` rows. With `numbers`, those are not cut into bits."""

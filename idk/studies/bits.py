@@ -1,5 +1,6 @@
 """The boolean data that several pages share: generated from a rule, or read from the user's file."""
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,7 +13,7 @@ from idk.memo import memo
 from idk.refusal import Refusal
 from idk.settings import Seeded, choice, flag, integer, real, text
 from idk.studies.upload import Upload
-from idk.tables import TableError, stratified_sample
+from idk.tables import Table, TableError, stratified_sample
 from idk.text import shorten
 
 SOURCES = {
@@ -59,6 +60,7 @@ class Halves:
     X_test: Array
     y_test: Array
     notes: tuple[str, ...]
+    names: tuple[str, ...] = ()
 
     @property
     def baseline(self) -> float:
@@ -67,17 +69,40 @@ class Halves:
         return float(np.mean(self.y_test == classes[counts.argmax()]))
 
 
+def table_of(upload: Upload | None) -> Table:
+    """The file as read, for a page that cannot correct the reading."""
+    if upload is None:
+        raise Refusal(NO_FILE)
+    try:
+        return upload.table
+    except TableError as error:
+        raise TableError(f"{error} The page Your data can change how the file is read.") from None
+
+
+def true_rule(s: BitSettings) -> tuple[str, ...]:
+    """What gives a row the label 1, in lines."""
+    told = {
+        "file": ("Only you can know it.",),
+        "shuffled": ("There is none:", "the labels are shuffled."),
+        "majority": (f"More than half of the {s.bits} bits are 1.",),
+        "tic-tac-toe": (
+            "x has three in a line.",
+            "T, M, B: top, middle, bottom",
+            "L, M, R: left, middle, right",
+        ),
+        "monks-1": ("a1 = a2", "or a5 = 1"),
+        "monks-2": ("Exactly two of a1 to a6 are 1.",),
+        "monks-3": ("(a5 = 3 and a4 = 1)", "or (a5 ≠ 4 and a2 ≠ 3)"),
+    }
+    return told.get(s.source) or tuple(re.split(r" (?=or )", _rule(s)))
+
+
 def load_rows(settings: BitSettings, upload: Upload | None = None) -> Rows:
     """The rows that the settings name, at most `settings.rows` of them."""
     s = settings.part(BitSettings)
     if s.source != "file":
         return _generated_rows(s)
-    if upload is None:
-        raise Refusal(NO_FILE)
-    try:
-        table = upload.table
-    except TableError as error:
-        raise TableError(f"{error} The page Your data can change how the file is read.") from None
+    table = table_of(upload)
     rows = table_rows(table, s.rows, s.negations, s.seed)
     guess = f"The label, “{shorten(table.label_name)}”, is a guess. The page Your data can change it."
     return replace(rows, notes=rows.notes + (guess,) * table.label_guessed)
@@ -100,7 +125,9 @@ def _halves(settings: BitSettings, upload: Upload | None) -> Halves:
             "Use more rows, or a rule that is neither almost always true nor almost always false."
         )
     X = rows.encode(train)
-    return Halves(rows.title, X[train], rows.y[train], X[~train], rows.y[~train], rows.notes)
+    return Halves(
+        rows.title, X[train], rows.y[train], X[~train], rows.y[~train], rows.notes, rows.names(train)
+    )
 
 
 @memo(megabytes=4)
@@ -111,7 +138,7 @@ def _generated_rows(s: BitSettings) -> Rows:
         raise Refusal(f"The rule is {bool(data.y[0])!s} on all {len(data.y)} rows. Change it, or add rows.")
     chosen = stratified_sample(data.y, s.rows, s.seed)
     notes = sampling_note(len(chosen), len(data.y))
-    return Rows(title, data.X[chosen], data.y[chosen], np.arange(len(chosen)), s.negations, notes)
+    return Rows(title, data.X[chosen], data.y[chosen], np.arange(len(chosen)), s.negations, notes, data.names)
 
 
 def _generate(s: BitSettings) -> tuple[BitData, str]:
@@ -122,10 +149,14 @@ def _generate(s: BitSettings) -> tuple[BitData, str]:
         return datasets.majority(s.bits, s.rows, s.seed), f"the majority of {s.bits} bits"
     if s.source == "shuffled":
         return datasets.from_rule("x1", s.bits, s.rows, s.seed).shuffled(s.seed), "shuffled labels"
-    presets = {"bit": "x1", "parity": "x1 xor x2 xor x3", "dnf": datasets.random_dnf(s.bits, seed=s.seed)}
-    rule = presets.get(s.source, s.rule)
+    rule = _rule(s)
     data = datasets.from_rule(rule, s.bits, s.rows, s.seed)
     return data, "a random DNF of four three-bit terms" if s.source == "dnf" else f"“{shorten(rule, 60)}”"
+
+
+def _rule(s: BitSettings) -> str:
+    presets = {"bit": "x1", "parity": "x1 xor x2 xor x3", "dnf": datasets.random_dnf(s.bits, seed=s.seed)}
+    return presets.get(s.source, s.rule)
 
 
 _tic_tac_toe = memo(megabytes=1)(datasets.tic_tac_toe)

@@ -8,7 +8,7 @@ from idk.tables.errors import TableError, quoted
 from idk.tables.unpack import SAVE_AS
 
 ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp1250", "cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gb18030", "cp949", "big5"),
 )
 """What spreadsheets save. Among all the encodings that there are, a short file fits too many."""
@@ -22,7 +22,7 @@ def decode(data: bytes, encoding: str | None, notes: list[str]) -> tuple[str, st
             "encoding"
         ]
     )
-    name = found or "utf-8"
+    name = "utf-8" if found in (None, "ascii") else str(found)
     try:
         text = data.decode(name)
     except (UnicodeError, LookupError):

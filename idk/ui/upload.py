@@ -18,7 +18,7 @@ def choose(upload: Upload | None) -> None:
     state = visit()
     state.upload, state.private = upload, (None, None)
     state.change("view", EXHIBITS["data"].settings.kinds()["view"], "reading")  # check before comparing
-    for exhibit in (exhibit for exhibit in EXHIBITS.values() if exhibit.takes_file):
+    for exhibit in (exhibit for exhibit in EXHIBITS.values() if "source" in exhibit.settings.kinds()):
         kind = exhibit.settings.kinds()["source"]
         if upload or state.values.get(("source", kind)) == "file":
             state.change("source", kind, "file" if upload else exhibit.settings().to_text()["source"])

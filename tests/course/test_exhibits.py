@@ -65,7 +65,7 @@ def test_each_control_at_each_end_gives_finite_numbers_or_a_sentence(page):
                 assert not np.isinf(result.numbers().select_dtypes("number")).any(axis=None), (name, value)
             assert message.endswith("."), (name, value)
             assert "nan" not in message, (name, value)
-    assert refused <= {("margin", 0.5), ("gap", "units"), ("n", 10), ("source", "file")}
+    assert refused <= {("margin", 0.5), ("gap", "units"), ("n", 10), ("source", "file"), ("data", "file")}
 
 
 @pytest.mark.parametrize("exhibit", EXHIBITS.values(), ids=EXHIBITS)

@@ -5,14 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from idk.refusal import Refusal
-from idk.studies.boundaries.points import make_points
-from idk.studies.boundaries.settings import BoundariesSettings, PointSettings
+from idk.studies.boundaries.points import data_of, make_points
+from idk.studies.boundaries.settings import BoundariesSettings
+from idk.studies.upload import Upload
 
 REACH = 0.12
 """How far from a point a click may land and still mean it."""
 
 
-def clicked(s: BoundariesSettings, x: float, y: float) -> BoundariesSettings:
+def clicked(s: BoundariesSettings, x: float, y: float, upload: Upload | None = None) -> BoundariesSettings:
     """The settings after a click at (x, y), with the tool `s.click`."""
     spot = np.clip([x, y], -1, 1)
     written = "{:.2f},{:.2f}".format(*spot)
@@ -22,7 +23,7 @@ def clicked(s: BoundariesSettings, x: float, y: float) -> BoundariesSettings:
     if s.click in ("orange", "blue"):
         edits.append(s.click[0] + written)
     else:
-        train = make_points(s.part(PointSettings)).train
+        train = make_points(data_of(s, upload)).train
         distances = np.hypot(*(train.X - spot).T)
         nearest = int(distances.argmin())
         if distances[nearest] > REACH:

@@ -11,8 +11,7 @@ from idk.arrays import Array
 from idk.estimator import expand, training_matrix
 from idk.kernels import Kernel
 from idk.memo import memo
-from idk.studies.boundaries.points import Pool, Sample, make_points
-from idk.studies.boundaries.settings import PointSettings
+from idk.studies.boundaries.points import Data, Pool, Sample, make_points
 
 AXIS = np.linspace(-1, 1, 100)
 GRID = np.dstack(np.meshgrid(AXIS, AXIS)).reshape(-1, 2)
@@ -26,7 +25,7 @@ _GRID_LENGTHS = np.hypot(*GRID.T)
 
 
 @memo(megabytes=16)
-def gram(data: PointSettings, kernel: Kernel) -> Array:
+def gram(data: Data, kernel: Kernel) -> Array:
     """The training matrix."""
     train = make_points(data).train
     if kernel.traits.features:

@@ -11,8 +11,7 @@ from idk.memo import memo
 from idk.mkl.mix import Mix
 from idk.spectral import trace_ratio
 from idk.studies.boundaries.fields import AXIS, GRID, gram, on_grid, on_sample
-from idk.studies.boundaries.points import make_points
-from idk.studies.boundaries.settings import PointSettings
+from idk.studies.boundaries.points import Data, make_points
 from idk.svm import solve_svm
 
 Terms = tuple[tuple[float, Kernel], ...]
@@ -38,7 +37,7 @@ class PanelFit:
 
 
 @memo(megabytes=1)
-def tune(data: PointSettings, candidates: tuple[Kernel | Learner, ...], C: float, intercept: bool) -> int:
+def tune(data: Data, candidates: tuple[Kernel | Learner, ...], C: float, intercept: bool) -> int:
     """Which candidate makes the fewest errors on the holdout; the lower hinge loss breaks a tie."""
     points = make_points(data)
     train, holdout = points.train, points.holdout
@@ -56,7 +55,7 @@ def tune(data: PointSettings, candidates: tuple[Kernel | Learner, ...], C: float
 
 
 @memo(megabytes=2)
-def fit_learner(data: PointSettings, learner: Learner) -> PanelFit:
+def fit_learner(data: Data, learner: Learner) -> PanelFit:
     """A classifier that has no kernel."""
     points = make_points(data)
     model = learner.fit(points.train.X, points.train.y)
@@ -66,7 +65,7 @@ def fit_learner(data: PointSettings, learner: Learner) -> PanelFit:
 
 
 @memo(megabytes=12)
-def fit(data: PointSettings, terms: Terms, C: float, intercept: bool) -> PanelFit:
+def fit(data: Data, terms: Terms, C: float, intercept: bool) -> PanelFit:
     """The SVM on a weighted sum of kernels."""
     points = make_points(data)
     train, test = points.train, points.test
@@ -79,7 +78,7 @@ def fit(data: PointSettings, terms: Terms, C: float, intercept: bool) -> PanelFi
 
 
 @memo(megabytes=2)
-def mix(data: PointSettings, kernels: tuple[Kernel, ...], method: str, C: float) -> tuple[Mix, Array]:
+def mix(data: Data, kernels: tuple[Kernel, ...], method: str, C: float) -> tuple[Mix, Array]:
     """MKL over the kernels, each divided by its mean training diagonal; and those diagonals."""
     stack = np.array([gram(data, kernel) for kernel in kernels])
     scales = np.maximum(stack.diagonal(axis1=1, axis2=2).mean(axis=1), 1e-12)

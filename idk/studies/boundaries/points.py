@@ -13,14 +13,30 @@ from idk.datasets.plane import uniform_points
 from idk.memo import memo
 from idk.randomness import stream
 from idk.refusal import Refusal
+from idk.studies.bits import NO_FILE
+from idk.studies.boundaries.own_file import FilePlane, file_plane
 from idk.studies.boundaries.settings import PointSettings
 from idk.studies.teacher import draw_teacher
+from idk.studies.upload import Upload
 from idk.text import shorten
 
 DRAWN = {"holdout": 200, "test": 600}
 FEWEST_IN_A_CLASS, FEWEST_TO_SCORE = 2, 10
 _POOL = 250
 """Training points are drawn in multiples of this, so that most moves of n find their work cached."""
+
+
+@dataclass(frozen=True)
+class FilePoints:
+    """The first `n` training points of a file, with the user's edits."""
+
+    file: FilePlane
+    n: int
+    edits: str
+
+
+Data = PointSettings | FilePoints
+"""All that decides the points."""
 
 
 @dataclass(frozen=True)
@@ -31,9 +47,12 @@ class Pool:
     seed: int
     purpose: str
     size: int
+    file: FilePlane | None = None
 
     @property
     def X(self) -> Array:
+        if self.file:
+            return self.file.parts[self.purpose][0]
         rng = stream(self.seed, f"{self.purpose} points")
         world = WORLDS[self.data].world
         return world.sample(self.size, rng) if world else uniform_points(self.size, rng)
@@ -51,7 +70,8 @@ class Sample:
 
 @dataclass(frozen=True, eq=False)
 class Points:
-    world: World
+    world: World | None
+    """None for a file, whose rule is unknown."""
     train: Sample
     holdout: Sample
     test: Sample
@@ -71,9 +91,18 @@ class Points:
         return float(np.mean(self.test.y == self.commoner))
 
 
+def data_of(s: PointSettings, upload: Upload | None) -> Data:
+    """What the fits are cached on."""
+    return FilePoints(file_plane(upload, s.seed), s.n, s.edits) if s.data == "file" else s.part(PointSettings)
+
+
 @memo(megabytes=4)
-def make_points(s: PointSettings) -> Points:
+def make_points(s: Data) -> Points:
     """Raising n or the margin only adds or removes points."""
+    if isinstance(s, FilePoints):
+        return _file_points(s)
+    if s.data == "file":
+        raise Refusal(NO_FILE)
     samples, ghosts = {}, {}
     for purpose, count in {"train": s.n, **DRAWN}.items():
         pool = Pool(s.data, s.seed, purpose, DRAWN.get(purpose, -(-count // _POOL) * _POOL))
@@ -92,6 +121,17 @@ def make_points(s: PointSettings) -> Points:
         raise Refusal(f"A margin of {s.margin:g} leaves too few points to test on. Lower the margin.")
     world = _world(s.data, s.seed, *_rule(s)[:2])
     return Points(world, train, samples["holdout"], samples["test"], ghosts["train"], len(samples["train"].y))
+
+
+def _file_points(s: FilePoints) -> Points:
+    samples = {}
+    for purpose, (X, y) in s.file.parts.items():
+        kept = np.arange(len(y))[: s.n if purpose == "train" else None]
+        samples[purpose] = Sample(Pool("file", 0, purpose, len(y), s.file), kept, X[kept], y[kept])
+    train = _edited(samples["train"], s.edits)
+    if min(np.sum(train.y > 0), np.sum(train.y < 0)) < FEWEST_IN_A_CLASS:
+        raise Refusal(f"Each class needs {FEWEST_IN_A_CLASS} training points. Raise n, or add rows.")
+    return Points(None, train, samples["holdout"], samples["test"], np.empty((0, 2)), len(samples["train"].y))
 
 
 def parse_point(text: str) -> Array:

@@ -14,9 +14,9 @@ class PointSettings(TeacherSettings):
 
     data: str = choice(
         "teacher",
-        WORLDS.labels,
+        lambda: WORLDS.labels() | {"file": "Your own file"},
         "Data",
-        "The rule that labels the points.",
+        "The rule that labels the points, or a file with two columns of numbers.",
     )
     margin: float = real(
         0.03,
@@ -43,6 +43,11 @@ class PointSettings(TeacherSettings):
         "What your clicks did. “o0.2,0.5” adds an orange point there and “b0.2,0.5” a blue one; "
         "“f7” flips the drawn point 7 and “r7” removes it.",
     )
+
+    @property
+    def source(self) -> str:
+        """`data`, by the name that it has on the other pages that take a file."""
+        return self.data
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,10 @@ from idk.mkl.mix import Mix, shares
 from idk.progress import track
 from idk.studies.boundaries.fields import AXIS, GRID, similarity
 from idk.studies.boundaries.fits import PanelFit, fit, fit_learner, mix, tune
-from idk.studies.boundaries.points import Points, make_points, parse_point
-from idk.studies.boundaries.settings import BoundariesSettings, PointSettings
+from idk.studies.boundaries.own_file import FilePlane
+from idk.studies.boundaries.points import Points, data_of, make_points, parse_point
+from idk.studies.boundaries.settings import BoundariesSettings
+from idk.studies.upload import Upload
 from idk.text import listing
 
 MIX = "MKL mix"
@@ -49,8 +51,14 @@ class Boundaries:
 
     @property
     def truth(self) -> Array:
-        """The true labels on the grid."""
-        return self.points.world.labels(GRID).reshape(len(AXIS), len(AXIS))
+        """The true labels on the grid; zeros for a file."""
+        world = self.points.world
+        return (world.labels(GRID) if world else np.zeros(len(GRID))).reshape(len(AXIS), len(AXIS))
+
+    @property
+    def file(self) -> FilePlane | None:
+        """The user's file, if the points are its rows."""
+        return self.points.train.pool.file
 
     @property
     def caption(self) -> str:
@@ -67,15 +75,17 @@ class Boundaries:
             )
         else:
             finding = f"{best} wins: it gets {score}, and no other is within two standard errors of it."
+        used = f"The data gap leaves {points.passed} of {self.settings.n} training points."
+        if self.file:
+            used = f"{points.passed} of the file's {points.train.pool.size} training rows are used."
         return (
             f"{finding} Always answering {'orange' if points.commoner > 0 else 'blue'}, the commoner class "
-            f"in training, gets {points.baseline:.1%}. "
-            f"The data gap leaves {points.passed} of {self.settings.n} training points."
+            f"in training, gets {points.baseline:.1%}. {used}"
         )
 
     @property
     def notes(self) -> tuple[str, ...]:
-        method, notes = METHODS[self.settings.method].label, []
+        method, notes = METHODS[self.settings.method].label, list(self.file.notes if self.file else ())
         if self.probe is not None:
             notes.append(
                 "The shading is each kernel's similarity to the star, from its lowest to its highest."
@@ -116,7 +126,7 @@ class Boundaries:
     def _length_matters(self) -> bool:
         """Whether some ray from the origin crosses both classes."""
         world, X = self.points.world, self.points.test.X
-        return bool((world.labels(X) != world.labels(X / 2)).any())
+        return world is None or bool((world.labels(X) != world.labels(X / 2)).any())
 
     def _behind(self, name: str, best: str) -> bool:
         """Whether `name` trails by over two standard errors, paired on the same test points."""
@@ -124,9 +134,9 @@ class Boundaries:
         return bool(lead.mean() > 2 * lead.std(ddof=1) / len(lead) ** 0.5)
 
 
-def run(settings: BoundariesSettings) -> Boundaries:
+def run(settings: BoundariesSettings, upload: Upload | None = None) -> Boundaries:
     """Fit every panel's model, and the mix of their kernels."""
-    s, data = settings, settings.part(PointSettings)
+    s, data = settings, data_of(settings, upload)
     points, probe = make_points(data), parse_point(s.probe) if s.probe.strip() else None
     kernels, details, fits = {}, {}, {}
     for name, candidates in track(_candidates(s).items(), "Fitting the kernels"):

@@ -37,6 +37,7 @@ class MklSettings(MixSettings):
             "weights": "The methods' weights",
             "steps": "The optimiser's steps",
             "sparsity": "The slides' data sets",
+            "rules": "The rule it found",
         },
         "View",
         "Which picture to show.",

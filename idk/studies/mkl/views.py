@@ -1,4 +1,4 @@
-"""The three things that the MKL page says about one set of fits."""
+"""What the MKL page says about one set of fits."""
 
 from dataclasses import dataclass, replace
 
@@ -10,6 +10,7 @@ from idk.mkl.mix import Step, shares, sparsity
 from idk.studies.experiments import stored_result
 from idk.studies.experiments.mkl_table import WEIGHTS
 from idk.studies.mkl.fits import Learned, Mixes, learn_all
+from idk.studies.mkl.recovered import Recovered, recover
 from idk.studies.mkl.settings import MixSettings, MklSettings
 from idk.studies.upload import Upload
 from idk.text import listing, shorten
@@ -173,8 +174,10 @@ class SlidesWeights(_View):
         return pd.DataFrame(rows, columns=["dataset", "method", "weights above 1%", *WEIGHTS])
 
 
-def run(settings: MklSettings, upload: Upload | None = None) -> Weights | Steps | SlidesWeights:
+def run(settings: MklSettings, upload: Upload | None = None) -> Weights | Steps | SlidesWeights | Recovered:
     """The view that the settings name."""
+    if settings.view == "rules":
+        return recover(settings, upload if settings.source == "file" else None)
     mixing = settings.part(MixSettings)
     if settings.view == "sparsity":
         mixing = replace(mixing, family="conjunctive")
