@@ -3,7 +3,7 @@
 import streamlit as st
 
 from idk.ui import frame
-from idk.ui.controls import bound
+from idk.ui.pins import seed_box
 from idk.ui.shell import script_of, step_link
 from idk.ui.toolbar import glossary
 
@@ -32,8 +32,7 @@ with frame("start") as visit:
             st.header(lesson.title)
             st.caption(lesson.introduction)
             if lesson.own_seed:
-                seed = bound(f"seed-{lesson.name}", visit.work.seed, lambda n: setattr(visit.work, "seed", n))
-                st.number_input("Your own seed", 0, 999_999, **seed)
+                seed_box(lesson.name)
             large = not lesson.written and st.toggle("Projector mode", key=f"large-{lesson.name}")
             for number, step in enumerate(lesson.steps, start=1):
                 step_link(Position(lesson, number), f"{number}\\. {step.title}", large)

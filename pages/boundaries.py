@@ -1,6 +1,5 @@
 """Which kernel learns a network's data?"""
 
-from dataclasses import replace
 from functools import partial
 
 from idk.ui import page
@@ -21,8 +20,7 @@ with page("boundaries") as p:
     p.controls("teacher", live=True, idle=unused or "Here they shape only the kernels." * (not taught))
     p.controls(*["margin"] * (not own), "n", "C", live=True)
     p.controls("bias", "tuned", "click")
-    if p.sidebar and (s.edits or s.probe) and not {"edits", "probe"} & set(p.link.lock):
-        p.sidebar.button("Undo all clicks", on_click=p.visit.adopt, args=(replace(s, edits="", probe=""),))
+    p.undo_buttons()
     with p.more():
         p.controls("panels", "linked")
         if not s.linked:

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from idk.ui import frame
+from idk.ui.components import browser_button
 from idk.ui.handin import question, restore_control, save_controls
 from idk.ui.shell import script_of, step_link
 
@@ -15,6 +16,7 @@ with frame("handin") as visit:
     with st.sidebar:
         save_controls()
         restore_control()
+        browser_button("afresh", "Start afresh…", "afresh")
     with st.container():
         for notice in visit.notices:
             st.error(as_markdown(notice))
@@ -25,7 +27,7 @@ with frame("handin") as visit:
         st.markdown(
             "Nothing yet. Press **Pin** on any page to keep its figure, with your prediction and answer. "
             "They collect here, and one download holds a report, the numbers and the settings.\n\n"
-            "The server keeps no copy, so download before you close the tab. To go on, restore the file."
+            "Your work is kept in this browser. To go on elsewhere, download it and restore it there."
         )
         for lesson in lessons().values():
             if lesson.written:

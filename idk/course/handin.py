@@ -137,25 +137,26 @@ def _parse(text: bytes) -> _Index:
         index = msgspec.json.decode(text, type=_Index)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise Refusal(f"The hand-in is damaged ({error}). Download it again.") from None
-    if fault := _fault(index):
-        raise Refusal(f"The hand-in is damaged: {fault}. Download it again.")
+    if found := fault(Work(index.names, index.seed, index.entries)):
+        raise Refusal(f"The hand-in is damaged: {found}. Download it again.")
     return index
 
 
-def _fault(index: _Index) -> str | None:
-    entries, pins = index.entries, [pin for entry in index.entries for pin in entry.pins]
-    texts = [index.names, *(text for entry in entries for text in (entry.prediction, entry.answer))]
+def fault(work: Work) -> str | None:
+    """What is wrong with work that comes from outside, if anything."""
+    entries, pins = work.entries, work.pins
+    texts = [work.names, *(text for entry in entries for text in (entry.prediction, entry.answer))]
     faults = {
         "it has too many figures or questions": len(pins) > MOST_PINS or len(entries) > _MOST_ENTRIES,
         "two questions have one key": len({entry.key for entry in entries}) < len(entries),
         "an answer is too long": max(map(len, texts)) > LONGEST_ANSWER,
-        "its seed is out of range": not 0 <= index.seed <= 999_999,
+        "its seed is out of range": not 0 <= work.seed <= 999_999,
         "a page's name is not a word": not all(pin.page.isalpha() for pin in pins),
         "a table's rows differ in length": any(
             len(row) != len(pin.numbers.columns) for pin in pins for row in pin.numbers.rows
         ),
     }
-    return next((fault for fault, found in faults.items() if found), None)
+    return next((words for words, found in faults.items() if found), None)
 
 
 def _check_size(size: int) -> None:

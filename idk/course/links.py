@@ -81,13 +81,21 @@ def read_link(page: str, query: Mapping[str, str], own_seed: int = 0) -> tuple[L
     return Link(page, settings, hidden, locked, projector, position), notices
 
 
+def read_position(query: Mapping[str, str]) -> Position | None:
+    """The step that a query names, if this server has it."""
+    lesson = lessons().get(query.get("lesson", ""))
+    numbers = [str(number) for number in range(1, len(lesson.steps) + 1)] if lesson else []
+    number = query.get("step", "1")
+    return Position(lesson, int(number)) if lesson and number in numbers else None
+
+
 def _position(page: str, query: Mapping[str, str]) -> tuple[Position | None, list[str]]:
     if "lesson" not in query:
         return None, []
     name, number = query["lesson"], query.get("step", "1")
     if name not in lessons():
         return None, [f"This server has no lesson “{shorten(name)}”. It has {listing(lessons())}."]
-    pages = {str(n): step.page for n, step in enumerate(lessons()[name].steps, start=1)}
-    if pages.get(number) != page:
+    position = read_position(query)
+    if position is None or position.step.page != page:
         return None, [f"The lesson “{name}” has no step {shorten(number, 10)} on this page."]
-    return Position(lessons()[name], int(number)), []
+    return position, []

@@ -4,6 +4,8 @@ import json
 import random
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from hashlib import sha256
 from typing import Any, Self
 
 import msgspec
@@ -18,7 +20,8 @@ from idk.studies.upload import Upload
 from idk.text import shorten, spreadsheet_csv
 
 MOST_PINS = 60
-LONGEST_ANSWER = 5000
+LONGEST_ANSWER, LONGEST_NAMES = 5000, 200
+_WORDS = ("prediction", "answer")
 
 
 @dataclass(frozen=True)
@@ -88,6 +91,11 @@ class Pin:
             __version__,
         )
 
+    @cached_property
+    def digest(self) -> str:
+        """Tells pins apart."""
+        return sha256(msgspec.json.encode(self)).hexdigest()
+
     def read_settings(self) -> Settings:
         """The settings as a record."""
         if self.page not in EXHIBITS:
@@ -100,7 +108,10 @@ class Pin:
 
 @dataclass
 class Entry:
-    """One question. `key` is "<lesson>/<step>" for a lesson's step, and "<page>#<count>" otherwise."""
+    """One question. `key` is "<lesson>/<step>" for a lesson's step, and "<page>#<count>" otherwise.
+
+    "<key>~<count>" holds a restored file's words for the question `key`, where they differ from those here.
+    """
 
     key: str
     title: str
@@ -148,16 +159,55 @@ class Work:
             self.files[upload.digest] = upload.content
 
     def merge(self, saved: "Work") -> None:
-        """Restore saved work. What is here stays too, under a new key where the two differ."""
-        here = [entry for entry in self.entries if entry != saved.find(entry.key)]
-        if len(saved.pins) + sum(len(entry.pins) for entry in here) > MOST_PINS:
+        """Add saved work. Words that are here keep their place, and the file's others come after them."""
+        merged = replace(self, entries=[replace(entry, pins=[*entry.pins]) for entry in self.entries])
+        for entry in saved.entries:
+            merged._add(entry)
+        if len(merged.pins) > MOST_PINS:
             raise Refusal(f"With the figures already here, that makes over {MOST_PINS}. Remove some first.")
-        self.entries = [*saved.entries, *here]
-        for place, entry in enumerate(here, start=len(saved.entries)):
-            if saved.find(entry.key):
-                title = f"{entry.title} (before restoring)"
-                self.entries[place] = replace(entry, key=self.free_key("kept"), title=title)
-        self.names, self.seed, self.files = saved.names or self.names, saved.seed, self.files | saved.files
+        if not any("/" in entry.key for entry in self.entries):  # no step was answered with this seed
+            self.seed = saved.seed
+        order = {entry.key: place for place, entry in enumerate(saved.entries)}
+        self.entries = sorted(
+            merged.entries, key=lambda entry: order.get(entry.key.split("~")[0], len(order))
+        )
+        self.names, self.files = self.names or saved.names, self.files | saved.files
+
+    def rival_of(self, entry: Entry) -> Entry | None:
+        """The entry to whose question `entry` holds a restored file's words."""
+        return self.find(entry.key.rpartition("~")[0])
+
+    def swap(self, key: str) -> None:
+        """Exchange a restored file's words with those that kept their place."""
+        if (entry := self.find(key)) and (rival := self.rival_of(entry)):
+            for part in _WORDS:
+                if words := getattr(entry, part):
+                    setattr(entry, part, getattr(rival, part))
+                    setattr(rival, part, words)
+
+    def _add(self, saved: Entry) -> None:
+        here = self.find(saved.key)
+        if "#" in saved.key and saved.pins:  # such a key only counts, so the figure says which entry is meant
+            free = (entry for entry in self.entries if "#" in entry.key and saved.pins[0] in entry.pins)
+            if (same := next(free, None)) is None and here:
+                saved = replace(saved, key=self.free_key(saved.key.split("#")[0]))
+            here = here if here and saved.pins[0] in here.pins else same
+        if here is None:
+            self.entries.append(saved)
+            return
+        here.pins += [pin for pin in saved.pins if pin not in here.pins]
+        for part in _WORDS:
+            setattr(here, part, getattr(here, part) or getattr(saved, part))
+        known = [entry for entry in self.entries if entry is here or self.rival_of(entry) is here]
+        others = {
+            part: words
+            for part in _WORDS
+            if (words := getattr(saved, part)) and words not in (getattr(entry, part) for entry in known)
+        }
+        if others:
+            key = next(key for n in range(1, len(known) + 1) if not self.find(key := f"{here.key}~{n}"))
+            rival = Entry(key, f"{here.title} (the other version)", here.question, **others)
+            self.entries.insert(self.entries.index(here) + 1, rival)
 
     def tidy(self) -> None:
         """Forget the entries that hold nothing, and the files that no pin uses."""
@@ -165,7 +215,11 @@ class Work:
         used = {pin.data.sha256 for pin in self.pins if pin.data}
         self.files = {digest: content for digest, content in self.files.items() if digest in used}
 
-    def fingerprint(self) -> int:
-        """A number that changes whenever the work does."""
-        entries = [(e.key, e.prediction, e.answer, *(pin.figure for pin in e.pins)) for e in self.entries]
-        return hash((self.names, *entries))
+    def words(self) -> Self:
+        """The work without its figures and files."""
+        return replace(self, entries=[replace(entry, pins=[]) for entry in self.entries], files={})
+
+    def fingerprint(self, with_data: bool = False) -> str:
+        """A text that changes whenever the hand-in would."""
+        pins = [[pin.digest for pin in entry.pins] for entry in self.entries]
+        return sha256(msgspec.json.encode([self.words(), pins, sorted(self.files) * with_data])).hexdigest()

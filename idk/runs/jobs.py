@@ -1,28 +1,21 @@
 """Many visitors' long runs on a few low-priority worker processes."""
 
-import logging
-import os
-import sys
+import time
 from collections import deque
-from concurrent.futures import BrokenExecutor
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from threading import Condition, Thread
 from typing import Any, Literal
 
-from joblib.externals.loky import ProcessPoolExecutor
-from joblib.externals.loky.process_executor import ShutdownExecutorError
-
 from idk.arrays import whole
 from idk.refusal import Refusal
-from idk.runs.plan import Outcome, Outcomes, Plan, Task, perform
+from idk.runs.plan import Outcome, Outcomes, Plan, Task
+from idk.runs.worker import Worker, explain
 
-State = Literal["running", "finished", "cancelled", "failed"]
+State = Literal["running", "finished", "paused", "cancelled", "failed"]
 
-IDLE_SECONDS = 300
-"""An idle worker exits after this long, and gives its memory back."""
-
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+Presence = Callable[[], bool]
+"""Says whether a job's visitor is there."""
 
 
 @dataclass(frozen=True)
@@ -43,10 +36,18 @@ class Job:
 class _Entry:
     """The queue's own, changing record of a job."""
 
-    def __init__(self, plan: Plan, tag: Any) -> None:
-        self.names = list(plan.tasks)
-        self.waiting = deque(plan.tasks.items())  # a task holds its data, so it is kept no longer than this
-        self.job = Job(tag, len(plan.tasks), {}, "running" if plan.tasks else "finished")
+    def __init__(self, plan: Plan, tag: Any, done: Outcomes, present: Presence | None) -> None:
+        self.names, self.present = list(plan.tasks), present
+        self.missed: float | None = None
+        # A task holds its data, so it is kept no longer than this.
+        self.waiting = deque(item for item in plan.tasks.items() if item[0] not in done)
+        self.job = Job(tag, len(plan.tasks), plan.in_order(done), "running" if self.waiting else "finished")
+
+    def absence(self) -> float:
+        """The seconds since the visitor was first found to be gone."""
+        now = time.monotonic()
+        self.missed = None if self.present is None or self.present() else self.missed or now
+        return now - (self.missed or now)
 
     def record(self, name: str, outcome: Outcome) -> None:
         if self.job.state == "running":
@@ -65,23 +66,33 @@ class JobQueue:
 
     A job belongs to the queue, not to a page, so it goes on whatever its visitor looks at. At most
     `capacity` jobs of `most_tasks` tasks are kept; the stopped job that was looked at longest ago makes room.
-    Every method is safe in any thread.
+    A job pauses once its visitor has been gone for `patience` seconds. Every method is safe in any thread.
     """
 
-    def __init__(self, workers: int = 1, capacity: int = 200, most_tasks: int = 2000) -> None:
+    def __init__(
+        self, workers: int = 1, capacity: int = 200, most_tasks: int = 2000, patience: float = 30
+    ) -> None:
+        self._patience = patience
         self._capacity = whole("capacity", capacity, 1)
         self._most_tasks = whole("most_tasks", most_tasks, 1)
         self._entries: dict[str, _Entry] = {}
         self._turns: deque[_Entry] = deque()
         self._changed = Condition()
         self._closed = False
-        self._workers = [_Worker() for _ in range(whole("workers", workers, 1))]
+        self._workers = [Worker() for _ in range(whole("workers", workers, 1))]
         self._threads = [Thread(target=self._serve, args=(w,), daemon=True) for w in self._workers]
         for thread in self._threads:
             thread.start()
 
-    def submit(self, visitor: str, plan: Plan, tag: Any = None) -> None:
-        """Start `plan` for `visitor`, in place of the job they had."""
+    def submit(
+        self,
+        visitor: str,
+        plan: Plan,
+        tag: Any = None,
+        done: Outcomes | None = None,
+        present: Presence | None = None,
+    ) -> None:
+        """Start `plan` for `visitor`, in place of the job they had. The tasks that are `done` are not run."""
         if len(plan.tasks) > self._most_tasks:
             raise Refusal(f"A job may have {self._most_tasks:,} tasks, not {len(plan.tasks):,}.")
         with self._changed:
@@ -91,7 +102,7 @@ class JobQueue:
                 self._entries.pop(visitor).stop("cancelled")
             elif len(self._entries) >= self._capacity:
                 self._make_room()
-            entry = self._entries[visitor] = _Entry(plan, tag)
+            entry = self._entries[visitor] = _Entry(plan, tag, done or {}, present)
             self._turns = deque(e for e in (*self._turns, entry) if e.waiting)
             self._changed.notify_all()
 
@@ -112,10 +123,17 @@ class JobQueue:
 
     def cancel(self, visitor: str) -> None:
         """Stop the visitor's job and keep its outcomes. A task under way ends unheard."""
+        self._stop(visitor, "cancelled")
+
+    def pause(self, visitor: str) -> None:
+        """The same, for a job that its visitor did not ask to stop."""
+        self._stop(visitor, "paused")
+
+    def attend(self, visitor: str, present: Presence) -> None:
+        """Give the job a new way to tell whether its visitor is there."""
         with self._changed:
             if visitor in self._entries:
-                self._entries[visitor].stop("cancelled")
-                self._changed.notify_all()
+                self._entries[visitor].present = present
 
     def running(self) -> int:
         """How many jobs share the workers."""
@@ -131,6 +149,12 @@ class JobQueue:
             self._changed.notify_all()
         for thread in self._threads:
             thread.join()
+
+    def _stop(self, visitor: str, state: State) -> None:
+        with self._changed:
+            if visitor in self._entries:
+                self._entries[visitor].stop(state)
+                self._changed.notify_all()
 
     def _is_running(self, visitor: str) -> bool:
         return visitor in self._entries and self._entries[visitor].job.state == "running"
@@ -148,63 +172,25 @@ class JobQueue:
             while not self._closed:
                 if not self._turns:
                     self._changed.wait()
-                elif (entry := self._turns.popleft()).waiting:
+                elif (entry := self._turns.popleft()).waiting and entry.absence() > self._patience:
+                    entry.stop("paused")
+                    self._changed.notify_all()
+                elif entry.waiting:
                     self._turns.append(entry)
                     return entry, *entry.waiting.popleft()
             return None
 
-    def _serve(self, worker: "_Worker") -> None:
+    def _serve(self, worker: Worker) -> None:
         while turn := self._next():
             entry, name, task = turn
             try:
                 outcome = worker.perform(name, task)
             except Exception as error:
                 with self._changed:
-                    entry.stop("failed", _explain(error))
+                    entry.stop("failed", explain(error))
                     self._changed.notify_all()
             else:
                 with self._changed:
                     entry.record(name, outcome)
                     self._changed.notify_all()
         worker.close()
-
-
-class _Worker:
-    """One niced process, started on demand and replaced if it dies, so a crash costs one job only."""
-
-    def __init__(self) -> None:
-        self._pool: Any = None
-
-    def perform(self, name: str, task: Task) -> Outcome:
-        if self._pool is None:
-            self._pool = ProcessPoolExecutor(1, timeout=IDLE_SECONDS, initializer=_go_last, env=_ONE_THREAD)
-        try:
-            return self._pool.submit(perform, name, task).result()[1]
-        except BrokenExecutor:
-            self.close()
-            raise
-
-    def close(self) -> None:
-        if self._pool is not None:
-            self._pool.shutdown(kill_workers=True)
-            self._pool = None
-
-
-def _go_last() -> None:
-    """Let everything else on the machine go first."""
-    if hasattr(os, "nice"):
-        os.nice(19)
-    if sys.platform == "linux":  # a niced process finishes its time slice; an idle one gives way at once
-        with suppress(OSError):
-            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
-
-
-def _explain(error: BaseException) -> str:
-    if isinstance(error, Refusal):
-        return str(error)
-    if isinstance(error, ShutdownExecutorError):
-        return "The server is stopping."
-    logging.getLogger(__name__).error("A task failed.", exc_info=error)
-    if isinstance(error, BrokenExecutor):
-        return "The worker process died, perhaps for lack of memory."
-    return f"A task failed with {type(error).__name__}; the server's log has the details."

@@ -2,15 +2,23 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from hashlib import sha256
 from importlib.resources import files
 from typing import Any
 
-import streamlit as st
 from streamlit.components import v1, v2
 
+from idk.ui import line
 from idk.ui.visit import visit
 
 from idk.figures.style import INK
+
+_SCRIPTS = {
+    "figure": ["planes", "figure"],
+    "line": ["store", "notices", "desk", "places", "line"],
+    "receipt": ["news"],
+}
+"""The components that are not just the script of their own name."""
 
 
 @cache
@@ -33,14 +41,9 @@ def figure(
     # This serves plotly.js from the installed package, so that no other host is asked.
     plotly = v1.declare_component("plotly", path=str(files("plotly") / "package_data"))
 
-    def clicked() -> None:
-        if on_click and (spot := st.session_state[key].get("click")):
-            on_click(*spot)
-
     data = {"spec": spec, "alt": alt, "ink": INK, "height": height, "projector": visit().projector}
-    _mount(
-        "figure", key, data | {"script": f"component/{plotly.name}/plotly.min.js"}, on_click_change=clicked
-    )
+    clicks = on_click and line.listen(f"{key}-click", lambda spot: on_click(*spot))
+    _mount("figure", key, data | {"script": f"component/{plotly.name}/plotly.min.js", "clicks": clicks})
 
 
 def slider(
@@ -53,34 +56,75 @@ def slider(
     live: bool = False,
     disabled: bool = False,
 ) -> None:
-    """A slider over `stops`. A `live` one reports during the drag, with one request in flight."""
+    """A slider over `stops`. A `live` one reports during the drag."""
+    target = line.listen(key, on_change)
+    data = {"label": label, "help": help, "stops": sorted({*stops, value}), "value": value, "live": live}
+    _mount("slider", key, data | {"disabled": disabled, "target": target, "heard": line.answered(target)})
 
-    def moved() -> None:
-        if move := st.session_state[key].get("move"):
-            visit().moves_heard = move["count"]
-            on_change(move["value"])
 
-    data = {"label": label, "help": help, "stops": sorted({*stops, value}), "value": value}
-    _mount("slider", key, data | {"live": live, "disabled": disabled}, on_move_change=moved)
+def field(
+    key: str, label: str, help: str, text: str, on_change: Callable[[str], None], number: bool, disabled: bool
+) -> None:
+    """A box for a setting. It reports on Enter, and when it is left."""
+    target = line.listen(key, lambda event: on_change(event[-1]))
+    data = {"label": label, "help": help, "text": text, "number": number, "disabled": disabled, "about": []}
+    _mount("text", key, data | {"target": target, "heard": line.answered(target)})
+
+
+def writing(
+    name: str,
+    about: list[str],
+    label: str,
+    text: str,
+    longest: int,
+    hint: str = "",
+    rows: int = 4,
+    number: bool = False,
+) -> None:
+    """A box that is saved as it is typed in. The standing handler `name` gets `about`, and then the text."""
+    target = ":".join([name, *about])
+    data = {"label": label, "text": text, "longest": longest, "hint": hint, "rows": rows, "number": number}
+    data |= {"live": True, "about": about, "target": target, "heard": line.answered(target)}
+    _mount("text", f"{name}-{sha256(target.encode()).hexdigest()[:12]}", data)
+
+
+def button(key: str, label: str, on_press: Callable[[], object], primary: bool = False) -> None:
+    """A button whose press keeps its place in the line."""
+
+    def pressed(_: None) -> None:
+        on_press()
+
+    posting_button(key, label, line.listen(key, pressed), primary=primary)
+
+
+def posting_button(key: str, label: str, target: str, payload: Any = None, **look: bool) -> None:
+    """A button that posts `payload` to a target. It can be `primary` or `disabled`."""
+    data = {"label": label, "action": "post", "target": target, "payload": payload, "wide": True}
+    _mount("button", key, data | look)
 
 
 def browser_button(key: str, label: str, action: str, **data: str) -> None:
-    """A button that works in the browser alone: it can "copy" a `link`, or save the figure as a "picture"."""
+    """A button for the browser alone: "copy" a `link`, save the figure as a "picture", or start "afresh"."""
     _mount("button", key, {"label": label, "action": action, **data}, width="content")
 
 
-def save_handin(content: bytes) -> None:
-    """Make the browser save a hand-in."""
-    _mount("save", f"save-{visit().runs}", content)
+def save_handin(parcel: str, content: bytes) -> None:
+    """Make the browser save a hand-in, and post the `parcel`'s id to the target "saved"."""
+    _mount("save", f"save-{parcel}", f"{parcel} ".encode() + content)
 
 
-def receipt() -> None:
-    """End a run: let the sliders send again, and tell the browser whether leaving would lose work."""
-    state = visit()
-    state.runs += 1
-    _mount("receipt", "receipt", {"run": state.runs, "heard": state.moves_heard, "unsaved": state.unsaved})
+def line_end(news: dict[str, Any], boot: bool) -> None:
+    """Begin a run. The line's scripts are sent only with `boot`, as they stay in the tab."""
+    _mount("news", line.KEY, news, on_batch_change=lambda: None, on_hello_change=lambda: None)
+    if boot:
+        _mount("line", "boot", {})
+
+
+def receipt(news: dict[str, Any]) -> None:
+    """End a run, so that the line sends what has waited for it."""
+    _mount("receipt", "receipt", news)
 
 
 def _mount(name: str, key: str, data: dict[str, Any] | bytes, **options: Any) -> None:
-    script = asset("planes.js") * (name == "figure") + asset(f"{name}.js")
+    script = "".join(asset(f"{part}.js") for part in _SCRIPTS.get(name, [name]))
     v2.component(f"idk_{name}", js=script, isolate_styles=False)(key=key, data=data, **options)

@@ -6,8 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from idk.ui.bugs import reported
-from idk.ui.components import slider
+from idk.ui.components import field, slider
 from idk.ui.visit import visit
 
 from idk.settings.fields import Architectures, Choice, FieldKind, Flag, Number, Selection, Widths
@@ -25,8 +24,6 @@ def control(name: str, kind: FieldKind, value: Any, live: bool = False, disabled
     match kind:
         case Number() if kind.log or kind.high - kind.low <= MOST_STOPS * kind.step:
             slider(key, kind.label, kind.help, kind.stops(), value, change, live, disabled)
-        case Number():
-            st.number_input(kind.label, kind.low, kind.high, **common, **bound(key, value, change))
         case Flag():
             st.toggle(kind.label, **common, **bound(key, value, change))
         case Selection():
@@ -39,10 +36,8 @@ def control(name: str, kind: FieldKind, value: Any, live: bool = False, disabled
             common |= {"format_func": labels.__getitem__, "filter_mode": None}
             st.selectbox(kind.label, labels, **common, **bound(key, value, change))
         case _:
-            typed = st.session_state.get(key) if name in state.mistakes else None
-            st.text_input(
-                kind.label, **common, **bound(key, kind.write(value) if typed is None else typed, change)
-            )
+            text = state.typed[name] if name in state.mistakes else kind.write(value)
+            field(key, kind.label, kind.help, text, change, isinstance(kind, Number), disabled)
     if live and isinstance(kind, Widths) and not isinstance(kind, Architectures):
         slider(
             f"{key}-first",
@@ -75,7 +70,7 @@ def tabs(name: str, kind: Choice, value: str, disabled: bool = False) -> None:
 
 
 def bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
-    """The arguments that make a widget show `value` and report a change. Its own state does not last."""
+    """The arguments that make a Streamlit widget show `value`. `on_change` is a handler of the line."""
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
-    return {"key": key, "on_change": reported()(lambda: on_change(st.session_state[key]))}
+    return {"key": key, "on_change": partial(visit().line.changes.append, (key, on_change))}

@@ -1,57 +1,47 @@
-"""Running an experiment afresh: the button, its progress, and the results so far."""
-
-from dataclasses import replace
+"""Running an experiment afresh: the buttons, the progress, and the results so far."""
 
 import streamlit as st
 
+from idk.ui import runs
+from idk.ui.components import button
 from idk.ui.controls import tabs
 from idk.ui.jobs import queue
 from idk.ui.parts import Page
-from idk.ui.results import Shown, compute
+from idk.ui.results import Shown
 from idk.ui.visit import visit
 
 from idk.refusal import Refusal
 from idk.runs.jobs import Job
-from idk.studies.experiments import ExperimentsSettings, plan, summarise
+from idk.studies.experiments import ExperimentsSettings
 from idk.text import as_markdown, code
 
 POLL_SECONDS = 2
 
 
 def run_controls(p: Page) -> None:
-    """The button that starts a run, or the progress of the one under way."""
-    if p.visit.followed and p.settings.results == "own":
-        start()
-    job = queue().job(p.visit.id)
+    """The buttons that start or resume a run, or the progress of the one under way."""
+    state, view = p.visit, p.settings.view
+    job = state.runs.get(view)
+    in_sight = p.settings.results == "own" or "results" not in state.fixed(runs.PAGE)
     with p.sidebar or st.sidebar, st.container():
         if job and job.state == "running":
-            st.button("Cancel the run", on_click=queue().cancel, args=(p.visit.id,), width="stretch")
-            _progress(job.done)
-        elif p.settings.view != "cifar10":
-            st.button("Run afresh", on_click=start, type="primary", width="stretch")
+            button("cancel", "Cancel the run", lambda: runs.cancel(view))
+            _progress(view, job.done)
+        elif view != "cifar10" and in_sight:
+            stopped = job is not None and job.state in ("paused", "cancelled")
+            if job and stopped:
+                label = f"Resume the run ({job.done} of {job.total} done)"
+                button("resume", label, lambda: runs.start(job.tag, resume=True), primary=True)
+            button("run", "Run afresh", lambda: runs.start(state.settings(runs.PAGE)), primary=not stopped)
         if job and job.state == "failed":
             st.error(as_markdown(job.error))
 
 
-def start() -> None:
-    """Run the experiment at the visitor's settings, unless that very run is under way or done."""
-    state = visit()
-    settings = replace(state.settings("experiments"), results="own")
-    job = queue().job(state.id)
-    try:
-        if not (job and job.tag == settings and job.state in ("running", "finished")):
-            queue().submit(state.id, plan(settings), settings)
-    except Refusal as error:
-        state.notices = [str(error)]
-    else:
-        state.change("results", settings.kinds()["results"], "own")
-
-
 def show_results(p: Page) -> None:
-    """The visitor's own run if it is of this experiment and has results, and else the stored one."""
+    """The visitor's own run if it has results, and else the stored one."""
     s: ExperimentsSettings = p.settings
-    job = queue().job(p.visit.id)
-    own = job if job and job.tag.view == s.view and job.done else None
+    job = p.visit.runs.get(s.view)
+    own = job if job and job.done else None
     if own and p.offers("results"):
         with p.above:
             tabs("results", p.settings.kinds()["results"], s.results, "results" in p.link.lock)
@@ -59,15 +49,17 @@ def show_results(p: Page) -> None:
         p.present(shown, keepable=own.state == "finished")
         p.above.caption(_own_label(own, s, shown))
     else:
-        shown = compute(p.exhibit, replace(s, results="stored"), st.empty())
+        shown = runs.stored(s)
         p.present(shown)
-        p.above.caption(f"Stored result of {code(shown.result.command)}", width="stretch")
+        asked = s.results == "own" and not job and s.view != "cifar10"
+        hint = ". Press **Run afresh** for a run at these settings." * asked
+        p.above.caption(f"Stored result of {code(shown.result.command)}{hint}", width="stretch")
     st.dataframe(shown.result.table(), hide_index=True, height="content", alt="The figure's numbers")
 
 
 def _so_far(p: Page, job: Job) -> Shown | None:
     try:
-        return Shown.of(p.exhibit, job.tag, summarise(job.tag, job.outcomes))
+        return runs.so_far(job)
     except Refusal as error:
         if job.state == "finished":
             p.below.warning(as_markdown(str(error)))
@@ -81,13 +73,14 @@ def _own_label(job: Job, settings: ExperimentsSettings, shown: Shown) -> str:
 
 
 @st.fragment(run_every=POLL_SECONDS)
-def _progress(drawn: int) -> None:
+def _progress(view: str, drawn: int) -> None:
     """Redraw the page when more tasks are done than its figure shows."""
-    job = queue().job(visit().id)
+    runs.refresh(visit())
+    job = visit().runs.get(view)
     if job is None or job.state != "running" or job.done > drawn:
         st.rerun()
     others = queue().running() - 1
-    sharing = f", taking turns with {others} other run{'s' * (others > 1)}" if others else ""
+    sharing = f", taking turns with {others} other run{'s' * (others > 1)}" if others > 0 else ""
     st.progress(
         job.done / job.total, f"{job.done} of {job.total} tasks{sharing}. It goes on if you switch pages."
     )

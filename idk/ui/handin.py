@@ -2,16 +2,18 @@
 
 from functools import partial
 from hashlib import sha256
+from uuid import uuid4
 
 import streamlit as st
 
-from idk.ui import components, pins
+from idk.ui import components, line, pins
 from idk.ui.controls import bound
 from idk.ui.shell import script_of
 from idk.ui.upload import choose, one_file
 from idk.ui.visit import visit
 
 from idk.course.handin import MOST_BYTES, pack, unpack
+from idk.course.links import Link
 from idk.course.stored_figure import safe_figure
 from idk.course.work import Entry, Pin
 from idk.refusal import Refusal
@@ -22,18 +24,21 @@ def save_controls() -> None:
     """The names, and the download."""
     state = visit()
     work = state.work
-    st.text_input("Your names", max_chars=200, **bound("names", work.names, partial(setattr, work, "names")))
-    with_data = bool(work.files) and st.checkbox(
-        "Include my data file", help="Otherwise the hand-in holds only its name and SHA-256."
+    pins.names_box()
+    if work.files:
+        st.checkbox(
+            "Include my data file",
+            help="Otherwise the hand-in holds only its name and SHA-256.",
+            **bound("with-data", state.with_data, partial(setattr, state, "with_data")),
+        )
+    components.posting_button(
+        "download", "Download the hand-in", "download", primary=True, disabled=not work.entries
     )
-    # Streamlit's download button skips the line, and would miss an answer that was typed just before.
-    if st.button("Download the hand-in", disabled=not work.entries, type="primary", width="stretch"):
-        components.save_handin(pack(work, with_data))
-        state.saved = work.fingerprint()
     if state.unsaved:
-        st.warning("Not saved yet. Closing or reloading this tab loses your work.")
+        changed = "Your last download lacks some of this" if state.downloaded else "Not downloaded yet"
+        st.info(f"{changed}. Download the hand-in before you leave this computer.")
     elif work.entries:
-        st.success("Your hand-in file has all of this.")
+        st.container(key="all-saved").success("Your hand-in file has all of this.")
 
 
 def restore_control() -> None:
@@ -50,7 +55,10 @@ def question(entry: Entry) -> None:
         st.header(as_markdown(entry.title), anchor=False)
         st.markdown(as_markdown(entry.question))
         for part in ("prediction", "answer"):
-            pins.writing(entry.key, part, lambda: entry)
+            pins.writing(entry.key, part)
+        if visit().work.rival_of(entry):
+            key = f"swap-{sha256(entry.key.encode()).hexdigest()[:12]}"
+            components.button(key, "Swap with the words above", partial(visit().work.swap, entry.key))
     with figures:
         for place, pin in enumerate(entry.pins):
             _figure(entry, pin, f"pin-{sha256(entry.key.encode()).hexdigest()[:12]}-{place}")
@@ -82,7 +90,8 @@ def _open(pin: Pin) -> None:
     except Refusal as error:
         st.warning(as_markdown(str(error)))
     else:
-        st.switch_page(script_of(pin.page), query_params=settings.to_text())
+        state.follow(Link(pin.page, settings))
+        st.switch_page(script_of(pin.page))
 
 
 def _remove(entry: Entry, pin: Pin) -> None:
@@ -100,5 +109,22 @@ def _restore(name: str, content: bytes) -> None:
         return
     state.notices = []
     if fresh:
-        state.saved = state.work.fingerprint()
-    st.toast("Restored.")
+        state.with_data = bool(handin.work.files)
+        state.downloaded = handin.work.fingerprint(state.with_data)
+    rivals = any(map(state.work.rival_of, state.work.entries))
+    state.toasts.append("Restored." + " Where the file's words differ, they are shown below yours." * rivals)
+
+
+@line.standing("download")
+def _download(_: None) -> None:
+    state = visit()
+    if state.work.entries:
+        fingerprint = state.work.fingerprint(state.with_data)
+        state.parcel = uuid4().hex, fingerprint, pack(state.work, state.with_data)
+
+
+@line.standing("saved")
+def _saved(parcel: str) -> None:
+    state = visit()
+    if state.parcel and state.parcel[0] == parcel:
+        state.downloaded, state.parcel = state.parcel[1], None

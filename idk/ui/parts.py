@@ -16,6 +16,7 @@ from idk.ui.shell import frame
 from idk.ui.toolbar import toolbar
 from idk.ui.visit import Visit
 
+from idk.course.desk import MOST_STEPS
 from idk.course.exhibits import EXHIBITS
 from idk.refusal import Refusal
 from idk.settings import Settings
@@ -136,22 +137,21 @@ class Page:
             toolbar(replace(self.link, settings=self.shown.settings) if self.shown else self.link, self.shown)
         with st.sidebar.container():
             if self.link.position:
-                steps.conclude(self.link.position, self.shown)
+                steps.conclude(self.link.position)
+
+    def undo_buttons(self) -> None:
+        """Offer to take back the visitor's own clicks, if there are any."""
+        page = self.exhibit.page
+        if self.sidebar is None:
+            return
+        with self.sidebar.container(horizontal=True):
+            if self.visit.can_undo(page):
+                components.button("undo", "Undo a click", partial(self.visit.undo, page))
+                components.button("undo-all", "Undo all", partial(self.visit.undo, page, MOST_STEPS))
 
     def _listener(self, on_click: Click) -> Callable[[float, float], None]:
-        def clicked(x: float, y: float) -> None:
-            before = self.visit.settings(self.exhibit.page)
-            try:
-                after = on_click(before, x, y)
-            except Refusal as error:
-                st.toast(as_markdown(str(error)))
-                return
-            if all(getattr(before, name) == getattr(after, name) for name in self.link.lock):
-                self.visit.adopt(after)
-            else:
-                st.toast("This link locks what a click would change.")
-
-        return clicked
+        state, page = self.visit, self.exhibit.page
+        return lambda x, y: state.act(page, on_click(state.settings(page), x, y))
 
 
 @contextmanager

@@ -1,20 +1,20 @@
 """Putting figures and answers into the visitor's hand-in."""
 
-from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
 
-from idk.ui.controls import bound
-from idk.ui.results import Shown
+from idk.ui import components, line, runs
+from idk.ui.results import compute
 from idk.ui.visit import visit
 
 from idk.course.exhibits import EXHIBITS
-from idk.course.links import Position
-from idk.course.work import LONGEST_ANSWER, Entry, Pin
+from idk.course.links import Position, read_position
+from idk.course.work import LONGEST_ANSWER, LONGEST_NAMES, Entry, Pin
 from idk.refusal import Refusal
+from idk.settings import Seeded
 
-_LABELS = {"prediction": "Your prediction", "answer": "Your answer"}
+LABELS = {"prediction": "Your prediction", "answer": "Your answer"}
 
 
 def step_key(position: Position) -> str:
@@ -28,30 +28,85 @@ def step_entry(position: Position) -> Entry:
     return visit().work.entry(step_key(position), title, position.step.question)
 
 
-def pin(page: str, shown: Shown, position: Position | None, prediction: str = "", answer: str = "") -> None:
-    """Pin a figure to a lesson's step, or to an entry of its own."""
-    state, exhibit = visit(), EXHIBITS[page]
-    work = state.work
+def pin_button(key: str, label: str, page: str, position: Position | None, disabled: bool = False) -> None:
+    """A button that pins the page's figure to a lesson's step, or to an entry of its own."""
+    event = {"page": page, "step": position.query() if position else {}}
+    components.posting_button(key, label, "pin", event, primary=True, disabled=disabled)
+
+
+def writing(key: str, part: str, hint: str = "", rows: int = 4) -> None:
+    """A box for the "prediction" or the "answer" of the entry `key`. A step's is made on the first word."""
+    text = getattr(visit().work.find(key), part, "")
+    components.writing("write", [key, part], LABELS[part], text, LONGEST_ANSWER, hint, rows)
+
+
+def drafting(page: str, part: str) -> None:
+    """Such a box for the page's next pin."""
+    text = visit().drafts.get(f"{page}/{part}", "")
+    components.writing("draft", [page, part], LABELS[part], text, LONGEST_ANSWER, rows=2)
+
+
+def names_box() -> None:
+    """A box for whose work it is."""
+    components.writing("names", [], "Your names", visit().work.names, LONGEST_NAMES, rows=0)
+
+
+def seed_box(key: str) -> None:
+    """A box for the visitor's own seed."""
+    components.writing("seed", [key], "Your own seed", str(visit().work.seed), 6, rows=0, number=True)
+
+
+@line.standing("pin")
+def _pin(event: dict[str, Any]) -> None:
+    """The figure is worked out here, as the input just before may have changed it since it was drawn."""
+    state, page, position = visit(), event["page"], read_position(event["step"])
+    work, exhibit, settings = state.work, EXHIBITS[page], state.settings(page)
+    try:
+        if state.mistakes:
+            raise Refusal(next(iter(state.mistakes.values())))
+        shown = runs.to_pin(settings) if page == runs.PAGE else compute(exhibit, settings, st.empty())
+    except Refusal as error:
+        raise Refusal(f"Not pinned. {error}") from None
+    pin = Pin.of(exhibit, shown.settings, shown.result, state.upload)
     entry = (
         step_entry(position) if position else work.entry(work.free_key(page), exhibit.title, exhibit.question)
     )
     try:
-        work.pin(entry, Pin.of(exhibit, shown.settings, shown.result, state.upload), state.upload)
-    except Refusal as error:
-        st.toast(str(error))
-    else:
-        entry.prediction, entry.answer = prediction or entry.prediction, answer or entry.answer
-        st.toast("Pinned. Download your work from the Hand-in page before you leave.")
-    work.tidy()
-
-
-def writing(key: str, part: str, entry: Callable[[], Entry], **options: Any) -> None:
-    """A box for the "prediction" or the "answer" of the entry `key`. `entry` makes it on the first word."""
-    work = visit().work
-
-    def write(text: str) -> None:
-        setattr(entry(), part, text)
+        work.pin(entry, pin, state.upload)
+    finally:
         work.tidy()
+    if not (position and position.lesson.written):
+        for part in LABELS:
+            setattr(entry, part, state.drafts.pop(f"{page}/{part}", "") or getattr(entry, part))
+        state.pinned = True
+    state.toasts.append("Pinned. It is on the Hand-in page.")
 
-    text = getattr(work.find(key), part, "")
-    st.text_area(_LABELS[part], max_chars=LONGEST_ANSWER, **options, **bound(f"{part}-{key}", text, write))
+
+@line.standing("write")
+def _write(event: list[str]) -> None:
+    state, (key, part, text) = visit(), event
+    lesson, _, number = key.rpartition("/")
+    position = read_position({"lesson": lesson, "step": number})
+    if part in LABELS and (entry := step_entry(position) if position else state.work.find(key)):
+        setattr(entry, part, text[:LONGEST_ANSWER])
+    if state.page in EXHIBITS:  # on the Hand-in page, an emptied box must stay under the hand
+        state.work.tidy()
+
+
+@line.standing("draft")
+def _draft(event: list[str]) -> None:
+    state, (page, part, text) = visit(), event
+    if page in EXHIBITS and part in LABELS:
+        drafts = state.drafts | {f"{page}/{part}": text[:LONGEST_ANSWER]}
+        state.drafts = {key: words for key, words in drafts.items() if words}
+
+
+@line.standing("names")
+def _name(event: list[str]) -> None:
+    visit().work.names = event[-1][:LONGEST_NAMES]
+
+
+@line.standing("seed")
+def _seed(event: list[str]) -> None:
+    if event[-1]:
+        visit().work.seed = Seeded.kinds()["seed"].read(event[-1])

@@ -1,18 +1,19 @@
-"""What surrounds every page: its style, the links to the others, and the receipt that ends a run."""
+"""What surrounds every page: its style, the links to the others, and the line to the browser."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import streamlit as st
 
-from idk.ui import components
+from idk.ui import address, components, keeping, line, runs
 from idk.ui.bugs import reported
 from idk.ui.server import prepare_process
 from idk.ui.turns import Turns
 from idk.ui.visit import Visit, visit
 
 from idk.course.exhibits import EXHIBITS
-from idk.course.links import Position, read_link
+from idk.course.links import Position
+from idk.text import as_markdown
 
 SIDEBAR_PIXELS = 270
 TITLES = {"start": "Start", **{page: shown.title for page, shown in EXHIBITS.items()}, "handin": "Hand-in"}
@@ -28,11 +29,15 @@ def frame(page: str) -> Iterator[Visit]:
         prepared = True
     if not prepared:
         st.stop()
+    st.set_page_config(f"{TITLES[page]} · idk-lab", "🌀", "wide", SIDEBAR_PIXELS)
+    state = visit()
+    keeping.await_desk(state)
     with _RUNS.take():
-        state = _top(page)
+        _take_input(state, page)
+        _top(state, page)
         with st.container(key=f"page-{page}"), reported():
             yield state
-        components.receipt()
+        _finish(state)
 
 
 def script_of(page: str) -> str:
@@ -47,39 +52,39 @@ def step_link(position: Position, label: str, projector: bool | None = None) -> 
     st.page_link(script_of(position.step.page), label=label, query_params=query)
 
 
-def _top(page: str) -> Visit:
-    st.set_page_config(f"{TITLES[page]} · idk-lab", "🌀", "wide", SIDEBAR_PIXELS)
-    state = visit()
-    _arrive(state, page)
+def _take_input(state: Visit, page: str) -> None:
+    """The browser hears of the result before the address shows it, so that a reload repeats no click."""
+    with st.container(key="wiring"), state.line.lock:
+        query = st.query_params.to_dict()
+        with st.container(), reported():
+            address.arrive(state, page, query, keeping.restore(state))
+            line.hear(state)
+            runs.refresh(state)
+        if (position := state.position) and position.lesson.own_seed and position.step.page == page:
+            state.work.seed = state.settings(page).seed
+        components.line_end(keeping.news(state), boot=not state.line.heard)
+        address.mirror(state, query)
+
+
+def _top(state: Visit, page: str) -> None:
     large = state.projector and page in EXHIBITS
     st.html(f"<style>{components.asset('page.css')}{components.asset('projector.css') * large}</style>")
     with st.container(key="top"):
         if not large:
             _navigation(state, page)
-    return state
+    while state.toasts:
+        st.toast(as_markdown(state.toasts[0]))
+        state.toasts.popleft()
 
 
-def _arrive(state: Visit, page: str) -> None:
-    """Follow the address if it is a link, and then make it mirror the settings."""
-    query, moved = st.query_params.to_dict(), state.page != page
-    state.page = page
-    if moved:
-        state.mistakes, state.notices = {}, []
-    if page not in EXHIBITS:
-        return
-    state.followed = bool(query) and (moved or query not in state.written)
-    if state.followed:
-        link, notices = read_link(page, query, state.work.seed)
-        state.follow(link)
-        state.written.clear()
-        state.notices = notices
-    link = state.link(page)
-    if link.position and link.position.lesson.own_seed:
-        state.work.seed = state.settings(page).seed
-    if (mirror := link.query()) != query:
-        st.query_params.from_dict(mirror)
-    if mirror not in state.written:
-        state.written.append(mirror)
+def _finish(state: Visit) -> None:
+    first, state.line.drawn = not state.line.drawn, True
+    if first and line.behind(state):
+        st.rerun()
+    state.line.runs += 1
+    components.receipt(keeping.news(state) | {"run": state.line.runs})
+    if state.parcel:
+        components.save_handin(state.parcel[0], state.parcel[2])
 
 
 def _navigation(state: Visit, here: str) -> None:

@@ -1,11 +1,8 @@
 """A lesson's step around a page: predict, try, reveal."""
 
-from functools import partial
-
 import streamlit as st
 
 from idk.ui import pins
-from idk.ui.results import Shown
 from idk.ui.shell import script_of, step_link
 from idk.ui.visit import visit
 
@@ -42,22 +39,19 @@ def predict(position: Position) -> None:
         st.markdown(f"**Try:** {position.step.task}")
 
 
-def conclude(position: Position, shown: Shown | None) -> None:
+def conclude(position: Position) -> None:
     """What comes after the controls."""
     if position.lesson.written:
         _writing(position, "answer", "What did you find?")
         count = len(getattr(visit().work.find(pins.step_key(position)), "pins", ()))
         label = f"Pin this figure ({count} pinned)" if count else "Pin this figure"
-        pin = partial(pins.pin, position.step.page, shown, position) if shown else None
-        st.button(label, key="pin-step", on_click=pin, disabled=not shown, type="primary", width="stretch")
+        pins.pin_button("pin-step", label, position.step.page, position)
     st.toggle("Reveal the explanation", key=_reveal_key(position))
     st.button("Leave the lesson", on_click=lambda: setattr(visit(), "position", None), type="tertiary")
 
 
 def _writing(position: Position, part: str, hint: str) -> None:
-    pins.writing(
-        pins.step_key(position), part, partial(pins.step_entry, position), placeholder=hint, height=68
-    )
+    pins.writing(pins.step_key(position), part, hint, rows=2)
 
 
 def _reveal_key(position: Position) -> str:

@@ -4,18 +4,20 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from importlib.resources import files
+from typing import Any
 
 import streamlit as st
 
 from idk.ui import pins
-from idk.ui.components import browser_button
+from idk.ui.components import browser_button, button
+from idk.ui.controls import bound
 from idk.ui.results import Shown
-from idk.ui.visit import visit
+from idk.ui.visit import Visit, visit
 
+from idk.course.desk import Rules
 from idk.course.exhibits import EXHIBITS
 from idk.course.links import Link
 from idk.course.script import script
-from idk.course.work import LONGEST_ANSWER
 from idk.text import spreadsheet_csv
 
 NO_FILE_IN_LINK = "A link never carries your file: whoever opens it is asked for one."
@@ -25,12 +27,14 @@ def toolbar(link: Link, shown: Shown | None) -> None:
     """On a projector only the formula and the way out remain."""
     _menu("Formula", lambda: st.markdown(EXHIBITS[link.page].formulas))
     if link.projector:
-        st.button("Exit", help="Leave projector mode", on_click=lambda: setattr(visit(), "projector", False))
+        st.button("Exit", help="Leave projector mode", on_click=_leave_projector, args=(visit(), link.page))
         return
     _menu("Glossary", glossary)
     _menu("Download", partial(_downloads, link.page, shown) if shown else None)
     if not (link.position and link.position.lesson.written):
-        _menu("Pin", partial(_pin, link, shown) if shown else None)
+        if visit().pinned:
+            st.session_state["menu-Pin"] = visit().pinned = False
+        _menu("Pin", partial(_pin, link) if shown else None)
     _copy("copy-link", "Copy link", link)
     _menu("Teach", partial(_teach, link))
 
@@ -59,34 +63,47 @@ def _downloads(page: str, shown: Shown) -> None:
         st.download_button(label, make, page + ending, on_click="ignore")
 
 
-def _pin(link: Link, shown: Shown) -> None:
-    def submit() -> None:
-        written = (st.session_state[key] for key in ("pin-prediction", "pin-answer"))
-        pins.pin(link.page, shown, link.position, *written)
-        st.session_state["menu-Pin"] = False
-
-    with st.form("pin", clear_on_submit=True, border=False, width=360):
-        st.text_area("Your prediction", key="pin-prediction", max_chars=LONGEST_ANSWER, height=68)
-        st.text_area("Your answer", key="pin-answer", max_chars=LONGEST_ANSWER, height=68)
-        st.form_submit_button("Pin this figure", on_click=submit, type="primary")
+def _pin(link: Link) -> None:
+    with st.container(width=360):
+        for part in pins.LABELS:
+            pins.drafting(link.page, part)
+        pins.pin_button("pin", "Pin this figure", link.page, link.position)
 
 
 def _teach(link: Link) -> None:
+    state, page = visit(), link.page
     labels = {name: kind.label for name, kind in link.settings.kinds().items()}
+    given = Rules(link.hide, link.lock)
+    rules = state.teach.get(page, given)
+
+    def chosen(part: str, value: Any) -> dict[str, Any]:
+        def choose(new: Any) -> None:
+            change: dict[str, Any] = {part: tuple(new) if isinstance(new, list) else new}
+            state.teach[page] = replace(state.teach.get(page, given), **change)
+
+        return bound(f"teach-{page}-{part}", value, choose)
+
+    def project() -> None:
+        state.restrict(page, state.teach.get(page, given))
+        state.projector = True
+
     with st.container(width=380):
         st.markdown("Make a link for a class. It holds every setting.")
-        hide, lock = (
-            tuple(st.multiselect(label, labels, given, labels.__getitem__, f"{link.page}-{label}"))
-            for label, given in (("Hide these controls", link.hide), ("Lock these controls", link.lock))
-        )
-        projector = st.toggle("Open in projector mode", key="teach-projector")
-        _copy(
-            "copy-class-link",
-            "Copy the class's link",
-            replace(link, hide=hide, lock=lock, projector=projector),
-        )
+        for part, names in ("hide", rules.hide), ("lock", rules.lock):
+            label = f"{part.capitalize()} these controls"
+            st.multiselect(label, labels, None, labels.__getitem__, **chosen(part, list(names)))
+        st.toggle("Open in projector mode", **chosen("projector", rules.projector))
+        for_class = replace(link, hide=rules.hide, lock=rules.lock, projector=rules.projector)
+        _copy("copy-class-link", "Copy the class's link", for_class)
         st.caption(NO_FILE_IN_LINK)
-        st.button("Switch to projector mode now", on_click=lambda: setattr(visit(), "projector", True))
+        button("project", "Switch to projector mode now", project)
+
+
+def _leave_projector(state: Visit, page: str) -> None:
+    """Whoever chose the hidden and locked controls gets them back."""
+    state.projector = False
+    if page in state.teach and state.teach[page] == state.rules.get(page):
+        state.restrict(page, Rules())
 
 
 def _copy(key: str, label: str, link: Link) -> None:

@@ -1,87 +1,101 @@
-"""All that the app remembers about one visitor. It lives in memory, and no other visitor sees it."""
+"""All that the server holds of one visitor. It lives in memory, and no other visitor sees it."""
 
 from collections import deque
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from threading import RLock, local
 from typing import Any
 from uuid import uuid4
 
 import streamlit as st
 
-from idk.course.exhibits import EXHIBITS
-from idk.course.links import Link, Position
-from idk.course.work import Work
+from idk.course.desk import Desk
+from idk.course.kept import Packer
 from idk.refusal import Refusal
 from idk.settings import Settings
 from idk.settings.fields import FieldKind
-from idk.studies.upload import Upload
+
+Handler = Callable[[Any], None]
+_thread = local()
 
 
 @dataclass
-class Visit:
-    id: str = field(default_factory=lambda: uuid4().hex)
-    page: str = ""
-    values: dict[tuple[str, FieldKind], Any] = field(default_factory=dict)
-    """Keyed by name and declaration, so that pages share just the fields that they inherit."""
+class Line:
+    """The server's end of the line to one tab. The browser numbers its events."""
+
+    session: str = field(default_factory=lambda: uuid4().hex)
+    lock: Any = field(default_factory=RLock)
+    """A run that Streamlit has stopped may still be under way beside the next."""
+    handlers: dict[str, Handler] = field(default_factory=dict)
+    changes: deque[tuple[str, Handler]] = field(default_factory=deque)
+    """Streamlit's own widgets that have a new value, by key."""
+    heard: int = 0
+    answered: dict[str, int] = field(default_factory=dict)
+    """The last event of each target."""
+    greeted: int = 0
+    """The event that brought the browser's desk."""
+    expected: bool = True
+    """Whether such an event is still worth waiting for."""
+    drawn: bool = False
+    """Whether a page has been drawn since, so that its handlers are known."""
+    packer: Packer = field(default_factory=Packer)
+    sent: set[str] = field(default_factory=set)
+    """The parts that the browser should have."""
+    trouble: str = ""
+    frozen: bool = False
+    """Whether the browser must keep what it has, and store nothing."""
+    news: int = 0
+    runs: int = 0
+
+
+@dataclass
+class Visit(Desk):
+    """The desk, and what lasts only as long as the session."""
+
     mistakes: dict[str, str] = field(default_factory=dict)
     """Why the text in a control was not taken, by the field's name."""
+    typed: dict[str, str] = field(default_factory=dict)
+    """That text."""
     notices: list[str] = field(default_factory=list)
     """What was wrong with the link. They go when a setting changes."""
+    toasts: deque[str] = field(default_factory=deque)
+    """What handlers have to say, as plain text."""
     written: deque[dict[str, str]] = field(default_factory=lambda: deque(maxlen=8))
     """The latest queries that the app put in the address bar. A slow browser sends old ones back."""
-    restricted: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = field(default_factory=dict)
-    """Each page's hidden and locked controls."""
-    projector: bool = False
-    position: Position | None = None
-    upload: Upload | None = None
+    opened: tuple[str, dict[str, str]] | None = None
+    """The page and the query with which the session began."""
     private: tuple[Any, Any] = (None, None)
     """The last result that came from the upload, with its key."""
-    work: Work = field(default_factory=Work)
-    saved: int = Work().fingerprint()
-    """The work's fingerprint when it was last downloaded or restored."""
-    followed: bool = False
-    """Whether this run began with a link."""
-    runs: int = 0
-    moves_heard: int = 0
+    parcel: tuple[str, str, bytes] | None = None
+    """A hand-in on its way to the browser: an id, its fingerprint and its content."""
+    pinned: bool = False
+    """Whether the Pin menu has done its job, and should close."""
+    line: Line = field(default_factory=Line)
 
-    @property
-    def unsaved(self) -> bool:
-        """Whether closing the tab would lose work."""
-        return bool(self.work.entries) and self.work.fingerprint() != self.saved
-
-    def settings(self, page: str) -> Any:
-        """The page's settings as they stand."""
-        record = EXHIBITS[page].settings
-        return record(**{key[0]: self.values[key] for key in record.kinds().items() if key in self.values})
-
-    def link(self, page: str) -> Link:
-        """The link to the page as it stands."""
-        position = self.position if self.position and self.position.step.page == page else None
-        hide, lock = self.restricted.get(page, ((), ()))
-        return Link(page, self.settings(page), hide, lock, self.projector, position)
-
-    def follow(self, link: Link) -> None:
-        """Take everything from a link."""
-        self.adopt(link.settings)
-        self.restricted[link.page] = link.hide, link.lock
-        self.projector, self.position = link.projector, link.position
+    def take(self, desk: Desk) -> None:
+        """Go on from a desk that the browser kept."""
+        for part in fields(Desk):
+            setattr(self, part.name, getattr(desk, part.name))
+        self.mistakes, self.notices, self.private = {}, [], (None, None)
 
     def adopt(self, settings: Settings) -> None:
-        """Take every field of a record."""
-        self.values |= {key: getattr(settings, key[0]) for key in settings.kinds().items()}
+        super().adopt(settings)
         self.mistakes, self.notices = {}, []
 
     def change(self, name: str, kind: FieldKind, value: Any) -> None:
         """Take a control's value, or remember why it is refused."""
         self.notices = []
         try:
-            self.values[name, kind] = kind.read(value)
+            self.put({(name, kind): kind.read(value)})
             self.mistakes.pop(name, None)
         except Refusal as error:
-            self.mistakes[name] = str(error)
+            self.mistakes[name], self.typed[name] = str(error), str(value)
 
 
 def visit() -> Visit:
-    """The current visitor's state."""
-    if "visit" not in st.session_state:
-        st.session_state.visit = Visit()
-    return st.session_state.visit
+    """The current visitor's state. Streamlit may stop a run at any use of its own, but not at this one."""
+    if not hasattr(_thread, "visit"):  # a thread serves one session
+        if "visit" not in st.session_state:
+            st.session_state.visit = Visit()
+        _thread.visit = st.session_state.visit
+    return _thread.visit

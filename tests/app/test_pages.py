@@ -48,14 +48,6 @@ def test_a_dead_end_gives_a_sentence_in_place_of_the_figure():
     assert "Lower the margin" in warning.value
 
 
-def test_an_oversized_architecture_is_refused_and_stays_in_its_box():
-    test = app("boundaries")
-    test.text_input(key="boundaries-teacher").set_value("2000,3").run()
-    assert "widths from 1 to 64" in test.error[0].value
-    assert test.text_input(key="boundaries-teacher").value == "2000,3"
-    assert test.session_state.visit.settings("boundaries").teacher == (40, 20)
-
-
 def test_hiding_a_control_changes_no_number():
     shown, hidden = app("boundaries", data="xor"), app("boundaries", data="xor", hide="data", lock="bias")
     assert [text.value for text in shown.markdown] == [text.value for text in hidden.markdown]

@@ -61,7 +61,7 @@ _SETTLED = """run => {
     return +document.body.dataset.run > run
         && document.querySelector(".stApp").dataset.testScriptState === "notRunning"
         && !document.querySelector("[data-testid=stSkeleton]")
-        && (!line || (line.heard >= line.sent && !line.waiting.size))
+        && line?.idle()
         && boxes.length >= document.querySelectorAll(".st-key-stage").length
         && boxes.every(box => box.dataset.paints || box.style.opacity === "0.2");
 }"""

@@ -148,7 +148,7 @@ def test_the_pointer_reads_probes_and_edits_the_plane(visit):
     with visitor.rerun():
         mouse.click(*in_plane(visitor, -0.5, 0.6))
     assert visitor.figure["data"][0]["y"][-1] == pytest.approx(0.6, abs=0.03)
-    visitor.click("Undo all clicks")
+    visitor.click("Undo all")
     assert visitor.query["edits"] == ""
 
 
@@ -203,3 +203,11 @@ def test_the_figure_and_its_controls_fit_other_screens(visit, size):
         assert box["x"] + box["width"] <= size[0]
         assert box["y"] + box["height"] <= size[1]
     assert visitor.figure["layout"]["font"]["color"] != INK
+
+
+def test_an_oversized_architecture_is_refused_and_stays_in_its_box(visit):
+    visitor = visit("boundaries")
+    visitor.type("Teacher's widths", "2000,3")
+    assert "widths from 1 to 64" in visitor.text
+    assert visitor.page.get_by_role("textbox", name="Teacher's widths").input_value() == "2000,3"
+    assert visitor.query["teacher"] == "40,20"

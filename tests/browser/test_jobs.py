@@ -27,9 +27,3 @@ def test_a_run_goes_on_across_a_page_switch_and_can_be_cancelled(visit):
     runner.go("Kernel")
     runner.go("Experiments")
     assert done(runner) == stopped
-
-
-def test_a_link_to_ones_own_run_makes_it_again(visit):
-    visitor = visit("experiments?view=mkl-table&results=own&repeats=2")
-    visitor.page.get_by_text("Your run, finished").wait_for()
-    assert "Over 2 splits" in visitor.caption

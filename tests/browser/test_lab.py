@@ -57,10 +57,10 @@ def test_the_lab_is_handed_in_reopened_and_checked(visit, tmp_path):
 
     student.type("Your names", "Pair 12")
     student.press("Include my data file")
-    assert student.page.evaluate("window.onbeforeunload !== null")
+    assert "Not downloaded yet" in student.text
     with student.rerun():
         content = student.download("Download the hand-in")
-    assert student.page.evaluate("window.onbeforeunload === null")
+    assert "Your hand-in file has all of this" in student.text
     work = unpack(content).work
     assert [entry.pins[-1].caption for entry in work.entries] == captions
     assert (work.names, work.seed, len(work.pins)) == ("Pair 12", int(seed), 8)
@@ -70,7 +70,6 @@ def test_the_lab_is_handed_in_reopened_and_checked(visit, tmp_path):
     answers = [box.input_value() for box in later.page.get_by_role("textbox", name="Your answer").all()]
     assert answers == [f"Answer {number}: **ρ** <b>½</b>" for number in range(1, 8)]
     assert all(caption in later.text for caption in captions)
-    later.press("Include my data file")
     assert unpack(later.download("Download the hand-in")).work == work
     with later.rerun():
         later.page.get_by_role("button", name="Open on its page").last.click()

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from idk.catalogue import WORLDS
 from idk.refusal import Refusal
 from idk.studies.boundaries.points import data_of, make_points
 from idk.studies.boundaries.settings import BoundariesSettings
@@ -23,11 +24,14 @@ def clicked(s: BoundariesSettings, x: float, y: float, upload: Upload | None = N
     if s.click in ("orange", "blue"):
         edits.append(s.click[0] + written)
     else:
-        train = make_points(data_of(s, upload)).train
-        distances = np.hypot(*(train.X - spot).T)
+        points = make_points(data_of(s, upload))
+        train = points.train
+        distances = np.hypot(*(np.vstack([train.X, points.ghosts]) - spot).T)
         nearest = int(distances.argmin())
         if distances[nearest] > REACH:
             raise Refusal(f"There is no point there to {s.click}. Click closer to one.")
+        if nearest >= len(train.X):
+            raise Refusal("That hollow point lies in the data gap, so it is not trained on.")
         if nearest < len(train.kept):
             edit = f"{s.click[0]}{train.kept[nearest]}"
             edits = [e for e in edits if e != edit] if edit in edits else [*edits, edit]
@@ -36,3 +40,10 @@ def clicked(s: BoundariesSettings, x: float, y: float, upload: Upload | None = N
             old = edits.pop(place)
             edits += [{"o": "b", "b": "o"}[old[0]] + old[1:]] if s.click == "flip" else []
     return replace(s, edits=" ".join(edits), probe="")
+
+
+def edited_data(s: BoundariesSettings, upload: Upload | None = None) -> str:
+    """Names the data that edits belong to: all that decides where the points lie, and their true classes."""
+    if s.data == "file":
+        return repr((s.data, s.seed, upload and (upload.digest, upload.choices)))
+    return repr((s.data, s.seed, None if WORLDS[s.data].world else (s.teacher, s.bias)))

@@ -18,7 +18,7 @@ from idk.studies.boundaries.own_file import FilePlane, file_plane
 from idk.studies.boundaries.settings import PointSettings
 from idk.studies.teacher import draw_teacher
 from idk.studies.upload import Upload
-from idk.text import shorten
+from idk.text import listing, shorten
 
 DRAWN = {"holdout": 200, "test": 600}
 FEWEST_IN_A_CLASS, FEWEST_TO_SCORE = 2, 10
@@ -66,6 +66,8 @@ class Sample:
     kept: Array
     X: Array
     y: Array
+    flipped: int = 0
+    """How many of the kept rows the user gave the other label."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +81,14 @@ class Points:
     """The training points that the margin removed."""
     passed: int
     """How many drawn training points the margin kept."""
+
+    @property
+    def edited(self) -> str:
+        """A sentence on what the user's edits did, if they did anything."""
+        kept, used = len(self.train.kept), len(self.train.y)
+        counts = {"add": used - kept, "flip": self.train.flipped, "remove": self.passed - kept}
+        done = [f"{verb} {count}" for verb, count in counts.items() if count]
+        return f" Edits {listing(done)}, so {used} are trained on." if done else ""
 
     @property
     def commoner(self) -> int:
@@ -172,6 +182,5 @@ def _edited(sample: Sample, edits: str) -> Sample:
             stays[sample.kept == int(edit[1:])] = False
         else:
             raise Refusal(f"“{shorten(edit)}” is not an edit. Correct or clear the edited points.")
-    return Sample(
-        sample.pool, sample.kept[stays], np.vstack([sample.X[stays], *added]), np.append(y[stays], labels)
-    )
+    X, flipped = np.vstack([sample.X[stays], *added]), int(np.sum((y != sample.y)[stays]))
+    return Sample(sample.pool, sample.kept[stays], X, np.append(y[stays], labels), flipped)

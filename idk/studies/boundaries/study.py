@@ -80,7 +80,7 @@ class Boundaries:
             used = f"{points.passed} of the file's {points.train.pool.size} training rows are used."
         return (
             f"{finding} Always answering {'orange' if points.commoner > 0 else 'blue'}, the commoner class "
-            f"in training, gets {points.baseline:.1%}. {used}"
+            f"in training, gets {points.baseline:.1%}. {used}{points.edited}"
         )
 
     @property

@@ -1,5 +1,9 @@
-// Buttons that need no server.
+// Buttons that post to the line, or that need no server. An action returns what to say.
 const actions = {
+  post: ({ target, payload }) => idkLine.post(target, payload),
+
+  afresh: () => idkLine.offerFreshStart(),
+
   async copy({ link, remark }) {
     const address = new URL(link, location).href;
     try {
@@ -32,8 +36,12 @@ export default function ({ parentElement, data }) {
   }
   const [button, status] = parentElement.querySelector(".idk-button").children;
   button.textContent = data.label;
+  button.disabled = !!data.disabled;
+  for (const look of ["primary", "wide"]) button.classList.toggle(look, !!data[look]);
   button.onclick = async () => {
-    status.textContent = await actions[data.action](data);
+    const words = await actions[data.action](data);
+    if (!words) return;
+    status.textContent = words;
     button.focus();
     setTimeout(() => (status.textContent = ""), 5000);
   };

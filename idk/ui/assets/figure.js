@@ -76,7 +76,7 @@ function create(parent) {
   box.onpointerleave = () => (tip.hidden = true);
   box.onclick = (event) => {
     const found = locate(plot, event);
-    if (found) view.click(found.at);
+    if (found && view.data.clicks) idkLine.post(view.data.clicks, found.at);
   };
   // The window, the sidebar, the text above and the theme all change without a word to this script.
   const watch = setInterval(() => {
@@ -87,8 +87,8 @@ function create(parent) {
   return view;
 }
 
-export default function ({ parentElement, data, setTriggerValue }) {
+export default function ({ parentElement, data }) {
   const view = (parentElement.idk ??= create(parentElement));
-  Object.assign(view, { data, click: (at) => setTriggerValue("click", at) });
+  view.data = data;
   draw(view);
 }

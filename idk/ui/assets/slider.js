@@ -1,37 +1,12 @@
-// A range input. All sliders share one line to the server, on which one move at a time is in flight.
-const line = (window.idkLine ??= { sent: 0, heard: 0, waiting: new Set(), sliders: new Set() });
-const PATIENCE_MS = 2000;
-
-// A move that is unanswered while the server is idle was lost with its connection, so it goes again.
-line.watch ??= setInterval(() => {
-  const { testScriptState, testConnectionState } = document.querySelector(".stApp").dataset;
-  if (testScriptState !== "notRunning" || testConnectionState !== "CONNECTED") line.since = performance.now();
-  if (line.heard >= line.sent || performance.now() - line.since < PATIENCE_MS) return;
-  if (line.last.input.isConnected) line.waiting.add(line.last);
-  line.heard = line.sent;
-  line.flush();
-}, 500);
-
-line.flush = () => {
-  const [slider] = line.waiting;
-  if (line.heard < line.sent) return;
-  if (slider) {
-    line.waiting.delete(slider);
-    line.since = performance.now();
-    line.sent = Math.max(line.sent + 1, Date.now());
-    line.last = slider;
-    slider.send({ value: slider.stops[slider.input.value], count: line.sent });
-  } else {
-    line.sliders.forEach((each) => (each.input.isConnected ? settle(each) : line.sliders.delete(each)));
-  }
-};
+// A range input whose moves go on the line.
 
 // Show the server's value, unless the user's hand is ahead of it.
 function settle(slider) {
-  if (slider.held || line.waiting.has(slider) || (line.last === slider && line.heard < line.sent)) return;
-  slider.stops = slider.data.stops;
-  slider.input.max = slider.stops.length - 1;
-  slider.input.value = slider.stops.indexOf(slider.data.value);
+  const { data, input } = slider;
+  if (slider.held || (slider.stops && window.idkLine?.ahead(data.target, data.heard))) return;
+  slider.stops = data.stops;
+  input.max = data.stops.length - 1;
+  input.value = data.stops.indexOf(data.value);
   show(slider);
 }
 
@@ -46,10 +21,7 @@ function create(parent) {
   box.innerHTML = '<span></span><b aria-hidden="true"></b><input type="range" min="0" step="1"><small></small>';
   const [label, output, input, help] = box.children;
   const slider = { label, output, input, help };
-  const report = () => {
-    line.waiting.add(slider);
-    line.flush();
-  };
+  const report = () => idkLine.post(slider.data.target, slider.stops[input.value], { replaces: true });
   input.onpointerdown = () => (slider.held = true);
   input.onpointerup = input.onpointercancel = () => (slider.held = false);
   input.oninput = () => {
@@ -57,13 +29,12 @@ function create(parent) {
     if (slider.data.live) report();
   };
   input.onchange = () => slider.data.live || report();
-  line.sliders.add(slider);
   return slider;
 }
 
-export default function ({ parentElement, data, setStateValue }) {
+export default function ({ parentElement, data }) {
   const slider = (parentElement.idk ??= create(parentElement));
-  Object.assign(slider, { data, send: (move) => setStateValue("move", move) });
+  slider.data = data;
   slider.label.textContent = data.label;
   slider.help.textContent = data.help;
   slider.input.setAttribute("aria-label", data.label);

@@ -1,0 +1,64 @@
+"""The address bar: a link in it is followed, and then it mirrors the page's settings."""
+
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from idk.ui.visit import Visit
+
+from idk.course.desk import Rules
+from idk.course.exhibits import EXHIBITS
+from idk.course.links import read_link, read_position
+
+
+def arrive(state: Visit, page: str, query: dict[str, str], hello: dict[str, Any]) -> None:
+    """Follow the address if it is a link. `hello` is the browser's message, if it has just sent its desk."""
+    moved, state.page = state.page != page, page
+    opened, state.opened = state.opened, ("", {}) if hello else state.opened or (page, query)
+    if moved:
+        state.mistakes, state.notices = {}, []
+    if hello and not hello["resumed"]:
+        state.projector = False
+    if page not in EXHIBITS:
+        return
+    if hello and hello["resumed"] and not moved:
+        state.written.append(query)  # the tab has stayed, and its desk is at least as new as its address
+    elif hello and not hello["resumed"]:
+        _reopen(state, page, opened[1] if opened and opened[0] == page and query in state.written else query)
+    elif query and (moved or query not in state.written):
+        _follow(state, page, query, returning=opened is not None)
+
+
+def mirror(state: Visit, query: dict[str, str]) -> None:
+    """Put every setting of the page in the address."""
+    if state.page in EXHIBITS:
+        wanted = state.link(state.page).query()
+        if wanted not in state.written:
+            state.written.append(wanted)
+        if wanted != query:
+            st.query_params.from_dict(wanted)
+
+
+def _reopen(state: Visit, page: str, query: dict[str, str]) -> None:
+    """A link to the step where the visitor was goes on from there. A bare address lifts the page's locks."""
+    if not query:
+        state.restrict(page, Rules())
+        return
+    if state.position and state.position.step.page == page and read_position(query) == state.position:
+        query = state.settings(page).to_text() | query
+    _follow(state, page, query, returning=False)
+
+
+def _follow(state: Visit, page: str, query: dict[str, str], returning: bool) -> None:
+    link, notices = read_link(page, query, state.work.seed)
+    exhibit = EXHIBITS[page]
+    if state.upload and exhibit.reads_file(state.settings(page)) and not exhibit.reads_file(link.settings):
+        if returning and not link.position and "source" not in {*link.hide, *link.lock}:
+            source: dict[str, Any] = {"source": "file"}  # Back leads to an address from before the upload
+            link = replace(link, settings=replace(link.settings, **source))
+        else:
+            state.toasts.append("This link has its own data. Your file is kept: choose it again as the data.")
+    state.follow(link)
+    state.written.clear()
+    state.notices = notices

@@ -1,0 +1,50 @@
+// A text box on the line. A `live` one posts every keystroke; another posts on Enter and when it is left.
+
+// Show the server's text, unless the user is ahead of it. Until the browser's desk is back, it is not theirs.
+function settle(box) {
+  const { data, input } = box;
+  const trusted = !!window.idkLine?.trusted;
+  input.readOnly = !!data.live && !trusted && !box.ready;
+  box.ready ||= trusted && data.heard >= idkLine.greeted;
+  if (box.ready && (!trusted || data.heard < idkLine.greeted)) return;
+  if (!box.ready && data.live) {
+    input.readOnly = true;
+    return void setTimeout(() => input.isConnected && settle(box), 50);
+  }
+  const waiting = window.idkLine?.ahead(data.target, data.heard);
+  const text = waiting ? waiting.payload.at(-1) : data.text;
+  const emptied = data.number && !input.value && document.activeElement === input;
+  if (!box.typing && !emptied && input.value !== text) input.value = text;
+}
+
+function create(parent, data) {
+  const frame = parent.appendChild(document.createElement("label"));
+  frame.className = "idk-text";
+  frame.innerHTML = `<span></span>${data.rows ? "<textarea></textarea>" : '<input autocomplete="off">'}<small></small>`;
+  const [label, input, help] = frame.children;
+  const box = { label, input, help };
+  const report = (options) => {
+    const text = input.value.replace(/\p{Surrogate}/gu, "\ufffd"); // half a character cannot be stored
+    box.typing = false;
+    idkLine.post(box.data.target, [...box.data.about, text], options);
+  };
+  input.oninput = () => (box.data.live ? report({ replaces: true, lazy: true }) : (box.typing = true));
+  input.onchange = input.onblur = () => (box.typing ? report() : idkLine.hurry());
+  return box;
+}
+
+export default function ({ parentElement, data }) {
+  const box = (parentElement.idk ??= create(parentElement, data));
+  const { label, input, help } = box;
+  if (box.data?.target !== data.target) box.ready = box.typing = false;
+  box.data = data;
+  label.textContent = data.label;
+  help.textContent = data.help ?? "";
+  input.setAttribute("aria-label", data.label);
+  input.setAttribute("aria-description", data.help ?? "");
+  Object.assign(input, { disabled: !!data.disabled, placeholder: data.hint ?? "" });
+  if (data.rows) input.rows = data.rows;
+  if (data.longest) input.maxLength = data.longest;
+  if (data.number && input.type !== "number") Object.assign(input, { type: "number", step: "any" });
+  settle(box);
+}

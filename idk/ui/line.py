@@ -1,0 +1,80 @@
+"""The one line on which input arrives, once and in order, whatever is cut. `assets/line.js` is its far end.
+
+A script calls `idkLine.post(target, payload)`, and the handler that listens to the target gets the payload
+before the page is drawn. Streamlit may stop a run at any `st` call, and an event whose handler was stopped
+comes again: so a handler calls `st` only before it changes anything. To speak, it raises a `Refusal`, or adds
+to the visit's `toasts`.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from idk.ui.bugs import reported
+from idk.ui.visit import Handler, Visit, visit
+
+from idk.refusal import Refusal
+
+KEY = "line"
+_STANDING: dict[str, Handler] = {}
+
+
+def listen(key: str, handler: Handler) -> str:
+    """The target for a script on this page to post to."""
+    state = visit()
+    target = f"{state.page}/{key}"
+    state.line.handlers[target] = handler
+    return target
+
+
+def standing(name: str) -> Callable[[Handler], Handler]:
+    """Let a function hear of the targets `name` and `name:…` on any page, drawn or not."""
+    return lambda handler: _STANDING.setdefault(name, handler)
+
+
+def answered(target: str) -> int:
+    """The last event that a control's value takes account of."""
+    line = visit().line
+    return max(line.answered.get(target, 0), line.greeted)
+
+
+def message(state: Visit, name: str) -> dict[str, Any]:
+    """The browser's latest "hello" or "batch", if it is meant for this session."""
+    found = (st.session_state.get(KEY) or {}).get(name)
+    return found if isinstance(found, dict) and found.get("session") == state.line.session else {}
+
+
+def hear(state: Visit) -> None:
+    """Handle what Streamlit's own widgets report, and then the events that are new."""
+    line = state.line
+    while line.changes:
+        key, handler = line.changes[0]
+        there, value = key in st.session_state, st.session_state.get(key)
+        line.changes.popleft()
+        if there:
+            with reported():
+                handler(value)
+    for number, target, payload in _new_events(state):
+        found = line.handlers.get(target) or _STANDING.get(target.split(":")[0])
+        if found is None and not line.drawn:
+            return
+        with reported():
+            try:
+                if found:
+                    found(payload)
+            except Refusal as error:
+                state.toasts.append(str(error))
+            except Exception:
+                line.heard = line.answered[target] = number
+                raise
+            line.heard = line.answered[target] = number
+
+
+def behind(state: Visit) -> bool:
+    """Whether events had to wait for the page to name its handlers."""
+    return bool(_new_events(state))
+
+
+def _new_events(state: Visit) -> list[Any]:
+    return [event for event in message(state, "batch").get("events", ()) if event[0] > state.line.heard]
