@@ -7,16 +7,13 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import Any
-from urllib.parse import urlencode
 
 import numpy as np
 import psutil
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.asyncio.client import connect
 
 from benchmarks.rows import Options, Row, within
 from idk.course.exhibits import EXHIBITS
+from tests.app.wire import ask, session
 from tests.browser.driver import server
 
 PERIOD = 5.0
@@ -86,7 +83,7 @@ def rows(options: Options) -> Iterator[Row]:
 def measure(visitors: int, seconds: float) -> Log:
     """Run a class on a fresh server. A lone visitor instead makes 20 moves on each page."""
     with server() as process:
-        url = process.url.replace("http", "ws") + "/_stcore/stream"
+        url = process.url
         return asyncio.run(_alone(url) if visitors == 1 else _together(url, process.pid, visitors, seconds))
 
 
@@ -99,15 +96,8 @@ class Visitor:
 
     async def rerun(self) -> bool:
         """Ask for the page at the current settings, and say whether a figure came without an exception."""
-        request = BackMsg()
-        request.rerun_script.page_name, request.rerun_script.query_string = self.page, urlencode(self.query)
-        await self.socket.send(request.SerializeToString())
-        drawn = failed = False
-        while not (message := ForwardMsg.FromString(await self.socket.recv())).HasField("script_finished"):
-            element = message.delta.new_element
-            drawn |= element.bidi_component.component_name == "idk_figure"
-            failed |= element.HasField("exception")
-        return drawn and not failed
+        self.answer = await ask(self.socket, self.page, self.query)
+        return "idk_figure" in self.answer.components and not self.answer.errors
 
     async def move(self, log: Log) -> None:
         name, values = self.random.choice(list(MOVES[self.page].items()))
@@ -122,12 +112,12 @@ class Visitor:
 
 @asynccontextmanager
 async def _visiting(url: str, page: str, seed: int, **settings: Any) -> AsyncIterator[Visitor]:
-    async with connect(
-        url, subprotocols=["streamlit"], max_size=None, proxy=None, open_timeout=120
-    ) as socket:
+    async with session(url) as socket:
         visitor = Visitor(socket, page, seed)
         visitor.query |= settings
         await visitor.rerun()
+        if page == "experiments":
+            await ask(socket, page, visitor.query, visitor.answer.posting("experiments/run"))
         yield visitor
 
 

@@ -1,6 +1,7 @@
 """Visitors who speak Streamlit's websocket themselves, with no browser."""
 
 import asyncio
+import json
 import sys
 import time
 from dataclasses import dataclass
@@ -21,9 +22,16 @@ PAGES = ["", *sorted(script.stem for script in (ROOT / "pages").glob("*.py"))]
 class Answer:
     """What one run of a page sent."""
 
-    components: set
+    components: dict
     errors: list
     seconds: float
+
+    def posting(self, target, payload=None):
+        """The widget state with which a browser would post the next event."""
+        line = self.components["idk_news"]
+        news = json.loads(line.json or line.mixed.json)
+        batch = {"session": news["session"], "events": [[news["heard"] + 1, target, payload]]}
+        return {"id": line.id, "json_value": json.dumps({"batch": batch})}
 
 
 def session(url):
@@ -33,15 +41,17 @@ def session(url):
     return connect(address, subprotocols=["streamlit"], **options)
 
 
-async def ask(socket, page, query=()):
+async def ask(socket, page, query=(), widget=None):
     """Run a page, and read its answer to the end."""
     request, start = BackMsg(), time.perf_counter()
     request.rerun_script.page_name, request.rerun_script.query_string = page, urlencode(query)
+    if widget:
+        request.rerun_script.widget_states.widgets.add(**widget)
     await socket.send(request.SerializeToString())
-    components, errors = set(), []
+    components, errors = {}, []
     while not (message := ForwardMsg.FromString(await socket.recv())).HasField("script_finished"):
         element = message.delta.new_element
-        components.add(element.bidi_component.component_name)
+        components[element.bidi_component.component_name] = element.bidi_component
         if element.HasField("exception") or element.alert.format == Alert.ERROR:
             errors.append(f"/{page}: {element.alert.body or 'an exception'}")
     return Answer(components, errors, time.perf_counter() - start)

@@ -31,7 +31,12 @@ def visit(browser, url):
         return visitors[-1].open(link)
 
     yield open_link
+    crashes = [
+        page.get_by_test_id("stException").or_(page.get_by_text(BUG)).count()
+        for page in (visitor.page for visitor in visitors)
+        if not page.is_closed()
+    ]
     for visitor in visitors:
-        crashes = visitor.page.get_by_test_id("stException").or_(visitor.page.get_by_text(BUG)).count()
         visitor.context.close()
-        assert (visitor.foreign, visitor.errors, crashes) == ([], [], 0)
+    assert [fault for visitor in visitors for fault in visitor.foreign + visitor.errors] == []
+    assert not any(crashes)

@@ -14,7 +14,11 @@ from urllib.request import ProxyHandler, build_opener
 
 ROOT = Path(__file__).parents[2]
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+LAB_HOST = "lab.test"
+"""Chromium takes this name to loopback, but trusts it as little as any server on plain http."""
 FLAGS = [
+    f"--host-resolver-rules=MAP {LAB_HOST} 127.0.0.1",
+    "--no-proxy-server",
     "--disable-gpu",
     "--disable-quic",
     "--no-first-run",
@@ -26,15 +30,15 @@ STREAMLIT = (sys.executable, "-m", "streamlit", "run")
 
 
 @contextmanager
-def server(command=(*STREAMLIT, "app.py"), cwd=ROOT, path="", env=None):
+def server(command=(*STREAMLIT, "app.py"), cwd=ROOT, path="", env=None, port=None):
     """Run a Streamlit command on a free port, and give its process, with its address as `url`."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        port = port or probe.getsockname()[1]
     flags = ["--server.headless=true", "--server.address=127.0.0.1", f"--server.port={port}"]
     flags += [f"--server.baseUrlPath={path}"] if path else []
     process = subprocess.Popen([*command, *flags], cwd=cwd, stdout=subprocess.DEVNULL, env=env or os.environ)
-    process.url = f"http://127.0.0.1:{port}/{path}".rstrip("/")
+    process.port, process.url = port, f"http://127.0.0.1:{port}/{path}".rstrip("/")
     try:
         _await_health(process)
         yield process
@@ -68,14 +72,18 @@ _SETTLED = """run => {
 
 
 class Visitor:
-    """One tab with a session of its own. It records requests to other hosts, and errors in scripts."""
+    """One tab, in a new profile or in a `context`. It records requests to other hosts, and scripts' errors."""
 
-    def __init__(self, browser, url, size=(1280, 720), theme="light"):
+    def __init__(self, browser, url, size=(1280, 720), theme="light", context=None):
         self.url, self.foreign, self.errors = url, [], []
         viewport = {"width": size[0], "height": size[1]}
         permissions = ["clipboard-read", "clipboard-write"]
-        self.context = browser.new_context(viewport=viewport, color_scheme=theme, permissions=permissions)
-        self.context.route(lambda address: urlsplit(address).hostname != "127.0.0.1", self._refuse)
+        self.context = context or browser.new_context(
+            viewport=viewport, color_scheme=theme, permissions=permissions
+        )
+        self.context.route(
+            lambda address: urlsplit(address).hostname not in ("127.0.0.1", LAB_HOST), self._refuse
+        )
         self.page = self.context.new_page()
         self.page.set_default_timeout(90_000)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
@@ -89,6 +97,18 @@ class Visitor:
         self.page.goto(link if link.startswith("http") else f"{self.url}/{link}")
         self.page.wait_for_function(_SETTLED, arg=0)
         return self
+
+    def settle(self):
+        """Wait until all input has been answered and drawn."""
+        self.page.wait_for_function(_SETTLED, arg=0)
+
+    def box(self, label):
+        return self.page.get_by_role("textbox", name=label).first
+
+    def in_plane(self, x, y):
+        """Where the point (x, y) of the first kernel's panel is on the screen."""
+        box = self.page.locator(".idk-plot .x2y2 .xlines-above").bounding_box()
+        return box["x"] + (x + 1) / 2 * box["width"], box["y"] + (1 - y) / 2 * box["height"]
 
     @contextmanager
     def rerun(self):
@@ -116,7 +136,7 @@ class Visitor:
             self.page.get_by_role("option", name=option, exact=True).click()
 
     def type(self, label, text):
-        box = self.page.get_by_role("textbox", name=label).first
+        box = self.box(label)
         with self.rerun():
             box.fill(text)
             box.blur()

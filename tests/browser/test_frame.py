@@ -21,12 +21,6 @@ def bars(visitor):
     return [trace["x"] for trace in visitor.figure["data"] if trace["type"] == "bar"]
 
 
-def in_plane(visitor, x, y):
-    """Where the point (x, y) of the IDK's panel is on the screen."""
-    box = visitor.page.locator(".idk-plot .x2y2 .xlines-above").bounding_box()
-    return box["x"] + (x + 1) / 2 * box["width"], box["y"] + (1 - y) / 2 * box["height"]
-
-
 @pytest.mark.parametrize("page", TITLES)
 def test_a_cold_link_draws_the_page(visit, page):
     visitor = visit("" if page == "start" else page)
@@ -79,13 +73,13 @@ def test_a_drag_redraws_on_the_way_and_its_last_value_wins(visit):
     with visitor.rerun():
         page.mouse.move(box["x"] + 60, middle, steps=10)
     held = visitor.caption
-    assert "of 200 points" not in held
+    assert "of 200 training points" not in held
     with visitor.rerun():
         page.mouse.move(box["x"] + 100, middle, steps=30)
         page.mouse.move(box["x"] + 40, middle, steps=30)
         page.mouse.up()
     last = visitor.slider("Points drawn, n").get_attribute("aria-valuetext")
-    assert f"of {last} points" in visitor.caption != held
+    assert f"of {last} training points" in visitor.caption != held
     assert page.evaluate("history.length") == history
 
 
@@ -137,7 +131,7 @@ def test_a_value_out_of_range_gets_a_notice_and_the_default(visit):
 
 def test_the_pointer_reads_probes_and_edits_the_plane(visit):
     visitor = visit("boundaries")
-    mouse, spot = visitor.page.mouse, in_plane(visitor, -0.5, 0.6)
+    mouse, spot = visitor.page.mouse, visitor.in_plane(-0.5, 0.6)
     mouse.move(*spot)
     assert visitor.page.locator(".idk-tip").inner_text().startswith("decision value -1")
     with visitor.rerun():
@@ -146,7 +140,7 @@ def test_the_pointer_reads_probes_and_edits_the_plane(visit):
     assert "similarity to the star" in visitor.caption
     visitor.choose("A click does", "Add ●")
     with visitor.rerun():
-        mouse.click(*in_plane(visitor, -0.5, 0.6))
+        mouse.click(*visitor.in_plane(-0.5, 0.6))
     assert visitor.figure["data"][0]["y"][-1] == pytest.approx(0.6, abs=0.03)
     visitor.click("Undo all")
     assert visitor.query["edits"] == ""

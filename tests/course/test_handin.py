@@ -8,7 +8,7 @@ import pytest
 from idk.course.check import check
 from idk.course.handin import pack, unpack
 from idk.course.stored_figure import safe_figure
-from idk.course.work import Work
+from idk.course.work import Entry, Work
 from tests.course.samples import SURVEY, edited, first_pin, members, work_of, zipped
 
 
@@ -116,13 +116,34 @@ def test_flipped_bytes_raise_nothing_but_the_message(packed):
     assert refused > 50
 
 
-def test_restoring_keeps_what_is_already_there(work):
-    here = deepcopy(work)
+def test_restoring_leaves_newer_words_in_their_place(work):
+    here, key = deepcopy(work), work.entries[0].key
     here.entries[0].answer = "A newer answer"
-    here.merge(deepcopy(work))
-    assert here.entries[:3] == work.entries
-    assert [entry.answer for entry in here.entries[3:]] == ["A newer answer"]
-    assert len({entry.key for entry in here.entries}) == 4
+    for _ in range(2):
+        here.merge(deepcopy(work))
+    newer, older, *rest = here.entries
+    assert (newer.key, newer.answer, newer.pins) == (key, "A newer answer", work.entries[0].pins)
+    assert (older.answer, older.pins, rest) == (work.entries[0].answer, [], work.entries[1:])
+    here.swap(older.key)
+    assert (here.entries[0], older.answer) == (work.entries[0], "A newer answer")
+
+
+def test_restoring_fills_gaps_and_keeps_a_different_figure_with_the_same_key(work):
+    first, second = work.pins[:2]
+    here = Work("", 5, [Entry("lab/2", "", "", answer="Here"), Entry("mkl#1", "", "", pins=[first])])
+    saved = [
+        Entry("lab/1", "", "", "One"),
+        Entry("lab/2", "", "", "Two"),
+        Entry("mkl#1", "", "", pins=[second]),
+    ]
+    here.merge(Work("Pair 1", 6, saved))
+    assert [(entry.key, entry.prediction, entry.answer, entry.pins) for entry in here.entries] == [
+        ("lab/1", "One", "", []),
+        ("lab/2", "Two", "Here", []),
+        ("mkl#1", "", "", [first]),
+        ("mkl#2", "", "", [second]),
+    ]
+    assert (here.names, here.seed) == ("Pair 1", 5)
 
 
 def test_a_stored_figure_can_load_and_link_nothing(work):

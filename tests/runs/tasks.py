@@ -52,3 +52,8 @@ def fail(error):
 
 def die():
     os._exit(1)
+
+
+def nap(seconds):
+    time.sleep(seconds)
+    return {}

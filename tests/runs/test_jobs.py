@@ -4,7 +4,7 @@ from functools import partial
 import pytest
 
 from idk.runs import JobQueue, run
-from tests.runs.tasks import describe_process, die, draws, fail, hold, plan_of, sign, until
+from tests.runs.tasks import describe_process, die, draws, fail, hold, nap, plan_of, sign, until
 
 
 @pytest.fixture(scope="module")
@@ -115,3 +115,14 @@ def test_two_workers_and_closing():
     queue.close()
     with pytest.raises(ValueError, match="closed"):
         queue.submit("ann", draws(1))
+
+
+def test_a_job_pauses_when_its_visitor_is_gone_and_resumes_where_it_was(tmp_path):
+    queue, log = JobQueue(patience=0.05), tmp_path / "log"
+    plan = plan_of(*[partial(sign, log, "a")] * 3, *[partial(nap, 0.1)] * 3, partial(sign, log, "z"))
+    queue.submit("ann", plan, present=lambda: not log.exists() or len(log.read_text()) < 3)
+    paused = queue.wait("ann")
+    assert (paused.state, log.read_text()) == ("paused", "aaa")
+    queue.submit("ann", plan, done=paused.outcomes, present=lambda: True)
+    assert (queue.wait("ann").state, log.read_text()) == ("finished", "aaaz")
+    queue.close()

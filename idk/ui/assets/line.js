@@ -62,7 +62,7 @@ function createLine() {
   function pump() {
     const { testScriptState, testConnectionState } = document.querySelector(".stApp").dataset;
     const [now, running] = [performance.now(), testScriptState !== "notRunning"];
-    document.body.dataset.pending = line.drawn < line.last;
+    document.body.classList.toggle("idk-pending", line.drawn < line.last);
     if (testConnectionState !== "CONNECTED") return void (cut = true);
     if (running) line.since = now;
     if (!session || desk.elsewhere || desk.opening) return;

@@ -1,0 +1,77 @@
+"""What a press, a link and Teach may and may not change."""
+
+from idk.course.handin import unpack
+from tests.browser.test_frame import BITS, MARGIN
+
+ALL_SAVED = "Your hand-in file has all of this"
+
+
+def test_pin_stores_the_rule_that_was_typed_without_enter(visit):
+    student = visit("mkl?lesson=lab&step=6")
+    student.box("Rule").fill("x1 and x3")
+    student.click("Pin this figure")
+    caption = student.caption.splitlines()[0]
+    student.go("Hand-in")
+    (pin,) = unpack(student.download("Download the hand-in")).work.pins
+    assert (pin.settings["rule"], pin.caption) == ("x1 and x3", caption)
+
+
+def test_back_keeps_the_file_and_the_download_notice_is_true_of_the_moment(visit):
+    student = visit("mkl")
+    student.go("Your data")
+    student.upload("mine.csv", BITS)
+    with student.rerun():
+        student.page.go_back()
+    assert "“mine.csv”" in student.caption
+    student.click("Pin")
+    student.click("Pin this figure")
+    student.go("Hand-in")
+    for change in (
+        lambda: student.press("Include my data file"),
+        lambda: student.box("Your answer").fill("New"),
+    ):
+        content = student.download("Download the hand-in")
+        student.page.get_by_text(ALL_SAVED).wait_for()
+        change()
+        assert ALL_SAVED not in student.text
+
+    student.type("Your answer", "Newer")
+    student.upload("handin.zip", content)
+    assert student.box("Your answer").input_value() == "Newer"
+
+
+def test_teachs_choices_last_and_apply_to_the_projector(visit):
+    teacher = visit("boundaries")
+    teacher.click("Teach")
+    for label, option in ("Hide these controls", "Bias"), ("Lock these controls", MARGIN):
+        teacher.choose(label, option)
+        teacher.page.get_by_text("Make a link for a class").click()
+    teacher.open(teacher.page.url)
+    teacher.click("Teach")
+    teacher.click("Switch to projector mode now")
+    assert (teacher.query["hide"], teacher.query["lock"]) == ("bias", "margin")
+    assert teacher.slider(MARGIN).is_disabled()
+    teacher.click("Exit")
+    assert teacher.slider(MARGIN).is_enabled()
+
+
+def test_what_a_link_hides_or_locks_stays(visit):
+    student = visit("boundaries?teacher=12,6&lock=teacher&edits=o0.5,0.5&click=blue&hide=click,probe,edits")
+    with student.rerun():
+        student.page.mouse.click(*student.in_plane(0.1, 0.2))
+    assert "Undo" not in student.text
+    student.go("Bounds")
+    student.type("Teacher's widths", "3,3")
+    student.go("Boundaries")
+    assert (student.query["teacher"], student.query["edits"]) == ("12,6", "o0.5,0.5")
+
+
+def test_a_step_is_within_reach_on_a_phone(visit):
+    student = visit("kernel?lesson=lab&step=1", size=(390, 780))
+    for part in student.box("Your prediction"), student.page.get_by_text("Try:"):
+        box = part.bounding_box()
+        assert 0 <= box["x"] <= box["x"] + box["width"] <= 390
+        assert box["y"] + box["height"] <= 780
+    student.type("Your answer", "On a phone")
+    student.go("Start")
+    assert "see what a kernel learns" in student.text
