@@ -72,7 +72,7 @@ _SETTLED = """run => {
 
 
 class Visitor:
-    """One tab, in a new profile or in a `context`. It records requests to other hosts, and scripts' errors."""
+    """One tab, in a new profile or in a `context`. It records foreign requests, and scripts' errors."""
 
     def __init__(self, browser, url, size=(1280, 720), theme="light", context=None):
         self.url, self.foreign, self.errors = url, [], []

@@ -9,7 +9,7 @@ from tests.browser.driver import LAB_HOST
 
 
 class Network:
-    """Passes connections on to `port`. A websocket's packets wait up to `delay` seconds, and die with a cut."""
+    """Passes connections on to `port`. A websocket's packets wait up to `delay` seconds."""
 
     def __init__(self, port, delay=0.0):
         self.port, self.delay, self.down, self.cuts = port, delay, False, 0

@@ -59,8 +59,8 @@ def test_after_two_idle_hours_it_asks_first_and_a_fresh_start_clears_all(visit):
     assert "Work of Pair 12" in student.text
     student.go("Step 1")
     age = "(shelf, head) => shelf.put({ ...head, active: Date.now() - 7300e3 }, 'head')"
+    student.page.evaluate(EDIT_STORE, age)
     for _ in range(2):  # a reload is no answer
-        student.page.evaluate(EDIT_STORE, age) if "Is it yours?" not in student.text else None
         student.page.reload()
         student.page.get_by_text("holds the work of Pair 12").wait_for()
         student.page.wait_for_function("idkLine.idle()")

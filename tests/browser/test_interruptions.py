@@ -167,7 +167,7 @@ def test_twenty_fast_clicks_give_twenty_points_and_undo_one_at_a_time(visit):
     spots = [student.in_plane(-0.8 + 0.08 * i, 0.5 * (-1) ** i) for i in range(20)]
     with student.rerun():  # the page's own clock keeps the pace, however busy the machine is
         student.page.evaluate(
-            """spots => Promise.all(spots.map(([clientX, clientY], i) => new Promise(done => setTimeout(() => {
+            """all => Promise.all(all.map(([clientX, clientY], i) => new Promise(done => setTimeout(() => {
                 const click = new MouseEvent("click", { clientX, clientY, bubbles: true });
                 done(document.elementFromPoint(clientX, clientY).dispatchEvent(click));
             }, 50 * i))))""",

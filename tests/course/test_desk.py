@@ -1,0 +1,164 @@
+"""A desk's rules, and the form in which a browser keeps it."""
+
+import json
+from dataclasses import fields, replace
+
+import pytest
+
+from idk.course import kept
+from idk.course.desk import Desk, Rules
+from idk.course.kept import Newer, Packer, unpack_desk
+from idk.course.links import read_link
+from idk.refusal import Refusal
+from idk.runs import Job, run
+from idk.studies.boundaries import BoundariesSettings, clicked
+from idk.studies.boundaries import run as run_boundaries
+from idk.studies.experiments import ExperimentsSettings, plan
+from idk.studies.upload import Upload
+from tests.course.samples import work_of
+from tests.shared import ROOT
+
+FILE = Upload("mine.csv", b"a,b,c\n0,1,0\n1,0,1\n", label="b", kinds=(("a", "category"),))
+
+
+def at(page, desk=None, **query):
+    desk = desk or Desk()
+    desk.follow(read_link(page, query)[0])
+    return desk
+
+
+def click(desk, x, y):
+    desk.act("boundaries", clicked(desk.settings("boundaries"), x, y))
+
+
+def change(desk, **values):
+    kinds = desk.settings(desk.page).kinds()
+    desk.put({(name, kinds[name]): value for name, value in values.items()})
+
+
+def packed(desk):
+    return {name: text() for name, text in Packer().parts(desk).items()}
+
+
+def rewritten(parts, kind, edit):
+    """The parts after `edit` has worked on one's JSON, under its right name."""
+    content = json.loads(parts.pop(next(name for name in parts if name.startswith(kind))))
+    edit(content)
+    return parts | {kept._name(kind, json.dumps(content)): json.dumps(content)}
+
+
+@pytest.fixture(scope="module")
+def full():
+    """A desk with no field at its default."""
+    desk = at("boundaries", lesson="lab", step="3", click="blue", lock="C", projector="true", seed="7")
+    click(desk, 0.5, 0.25)
+    change(desk, data="moons")
+    settings = ExperimentsSettings(results="own", repeats=2, margins="0")
+    desk.runs["margin"] = Job(settings, 2, run(plan(settings)), "finished")
+    desk.work, desk.upload, desk.drafts = work_of(("data", {"source": "file"})), FILE, {"mkl/answer": "So"}
+    desk.teach["mkl"], desk.with_data, desk.downloaded = Rules(("source",), (), True), True, "abc"
+    return desk
+
+
+def test_every_field_comes_back(full):
+    assert [
+        part.name for part in fields(Desk) if getattr(full, part.name) == getattr(Desk(), part.name)
+    ] == []
+    assert unpack_desk(packed(full)) == (full, set())
+
+
+def test_the_first_stored_form_opens_whole():
+    desk, damaged = unpack_desk(json.loads((ROOT / "tests" / "fixtures" / "desk-1.json").read_bytes()))
+    (entry,) = desk.work.entries
+    assert (damaged, desk.work.names, desk.work.seed, desk.upload) == (set(), "A pair of students", 7, FILE)
+    assert (entry.answer, entry.pins[0].data.reading["label"]) == ("=SUM(A1) </script>", "passed")
+    assert entry.pins[0].data.sha256 in desk.work.files
+    assert (desk.position.number, desk.settings("boundaries").data) == (3, "moons")
+    assert (desk.fixed("boundaries"), desk.runs["margin"].tag.repeats) == ({"C"}, 2)
+
+
+def test_a_move_changes_one_small_part(full):
+    desk, _ = unpack_desk(packed(full))
+    before = packed(desk)
+    change(desk, n=300)
+    new = {name: text for name, text in packed(desk).items() if name not in before}
+    assert [(name.split("/")[0], len(text) < 5000) for name, text in new.items()] == [("place", True)]
+
+
+def test_unknown_settings_pages_and_fields_are_passed_over(full):
+    def edit(place):
+        place["settings"]["boundaries"] |= {"later": "1", "n": "-5"}
+        place["settings"]["later"] = place["later"] = {"a": "1"}
+        place["position"]["lesson"] = "gone"
+
+    desk, damaged = unpack_desk(rewritten(packed(full), "place", edit))
+    assert (damaged, desk.position, desk.work) == (set(), None, full.work)
+    assert (desk.settings("boundaries").n, desk.settings("boundaries").data) == (200, "moons")
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda part: part["work"].update(seed=-1),
+        lambda part: part["work"]["entries"][0].update(answer="x" * 5001),
+        lambda part: part.update(work=[]),
+    ],
+)
+def test_stored_work_is_checked_as_a_hand_in_is(full, edit):
+    desk, damaged = unpack_desk(rewritten(packed(full), "work", edit))
+    assert (damaged, desk.work.entries, desk.position) == ({"work"}, [], full.position)
+
+
+def test_a_newer_form_is_refused_and_a_strange_run_is_made_again(full):
+    with pytest.raises(Newer):
+        unpack_desk(rewritten(packed(full), "work", lambda part: part.update(version=kept.VERSION + 1)))
+    desk, _ = unpack_desk(rewritten(packed(full), "run", lambda part: part.update(outcomes={"0": {"a": 1}})))
+    assert desk.runs["margin"] == replace(full.runs["margin"], outcomes={}, state="paused")
+
+
+def test_edits_stay_with_their_data():
+    desk = at("boundaries", edits="f3 r5")
+    change(desk, data="moons")
+    assert desk.settings("boundaries").edits == ""
+    change(desk, data="teacher", n=300)
+    assert desk.settings("boundaries").edits == "f3 r5"
+    at("kernel", desk, seed="9")
+    assert desk.settings("boundaries").edits == ""
+
+
+def test_the_caption_names_edits_and_a_hollow_point_takes_no_click():
+    start = BoundariesSettings(panels=("idk",), click="flip")
+    points = run_boundaries(start).points
+    first, second = points.train.kept[:2]
+    edited = run_boundaries(replace(start, edits=f"f{first} r{second} o0,0.5 b0.5,0"))
+    assert edited.caption.endswith(
+        f"Edits add 2, flip 1 and remove 1, so {points.passed + 1} are trained on."
+    )
+    for ghost in points.ghosts:
+        with pytest.raises(Refusal, match="hollow"):
+            clicked(start, *ghost)
+
+
+def test_a_partial_lock_leaves_undo_and_undo_leaves_the_links_points():
+    desk = at("boundaries", edits="o0.5,0.5", click="blue", lock="probe")
+    for x in 0.1, 0.2, 0.3:
+        click(desk, x, 0)
+    desk.undo("boundaries")
+    assert desk.settings("boundaries").edits == "o0.5,0.5 b0.10,0.00 b0.20,0.00"
+    desk.undo("boundaries", 100)
+    assert (desk.settings("boundaries").edits, desk.can_undo("boundaries")) == ("o0.5,0.5", False)
+
+
+def test_the_moves_of_one_drag_are_undone_as_one():
+    desk = at("boundaries")
+    for gesture, probe in ("a", "0,0"), ("b", "0,0.1"), ("b", "0,0.2"):
+        desk.act("boundaries", replace(desk.settings("boundaries"), probe=probe), gesture)
+    desk.undo("boundaries")
+    assert desk.settings("boundaries").probe == "0,0"
+
+
+def test_another_page_cannot_change_what_a_step_leaves_out():
+    desk = at("boundaries", lesson="lab", step="3")
+    desk.page = "bounds"
+    change(desk, teacher=(3, 3))
+    assert (desk.settings("bounds").teacher, desk.settings("boundaries").teacher) == ((3, 3), (40, 20))
