@@ -15,6 +15,7 @@ from idk.studies.boundaries.clicks import edited_data
 from idk.studies.upload import Upload
 
 MOST_STEPS, MOST_SHELVED = 100, 20
+_EDITS = "edits", EXHIBITS["boundaries"].settings.kinds()["edits"]
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,8 @@ class Desk:
     position: Position | None = None
     actions: dict[str, list[Action]] = field(default_factory=dict)
     """What can be undone on each page."""
+    edited: str = ""
+    """The data that the edited points belong to."""
     shelved: dict[str, str] = field(default_factory=dict)
     """The edits of data that is not on show now, by that data."""
     upload: Upload | None = None
@@ -108,20 +111,19 @@ class Desk:
     def put(self, values: dict[tuple[str, FieldKind], Any]) -> None:
         """Take checked values. Edited points stay with the data that they were made in."""
         own = EXHIBITS[self.page].settings.kinds() if self.page in EXHIBITS else {}
-        edits = "edits", EXHIBITS["boundaries"].settings.kinds()["edits"]
-        made = self.values.get(edits, "")
-        before = edited_data(self.settings("boundaries")) if made or self.shelved else None
+        made = self.values.get(_EDITS, "")
         for (name, kind), value in values.items():
             if own.get(name) == kind:
                 if name in self.fixed(self.page):
                     continue
                 self.held.get(self.page, {})[name] = kind.write(value)
             self.values[name, kind] = value
-        if before and before != (after := edited_data(self.settings("boundaries"))):
-            waiting = self.shelved.pop(after, "")
-            self.shelved = dict([*self.shelved.items(), *[(before, made)] * bool(made)][-MOST_SHELVED:])
-            if edits not in values:
-                self.values[edits] = waiting
+        if made or self.shelved or self.values.get(_EDITS):
+            before, self.edited = self.edited, edited_data(self.settings("boundaries"), self.upload)
+            if before != self.edited:
+                waiting = self.shelved.pop(self.edited, "")
+                self.shelved = dict([*self.shelved.items(), *[(before, made)] * bool(made)][-MOST_SHELVED:])
+                self.values[_EDITS] = values.get(_EDITS, waiting)
 
     def act(self, page: str, settings: Settings, gesture: str = "") -> None:
         """Take the result of a click, so that it can be undone. Moves of one `gesture` are undone as one."""

@@ -65,6 +65,7 @@ class _Place:
     projector: bool = False
     position: dict[str, str] = field(default_factory=dict)
     shelved: dict[str, str] = field(default_factory=dict)
+    edited: str = ""
 
 
 @dataclass(frozen=True)
@@ -173,9 +174,8 @@ def _place(desk: Desk) -> _Place:
         for page, exhibit in EXHIBITS.items()
     }
     step = desk.position.query() if desk.position else {}
-    return _Place(
-        desk.id, desk.page, settings, desk.held, desk.rules, desk.teach, desk.projector, step, desk.shelved
-    )
+    shown = desk.held, desk.rules, desk.teach, desk.projector, step
+    return _Place(desk.id, desk.page, settings, *shown, desk.shelved, desk.edited)
 
 
 def _take_place(desk: Desk, place: _Place) -> None:
@@ -191,6 +191,7 @@ def _take_place(desk: Desk, place: _Place) -> None:
             if rules := given.get(page):
                 hide, lock = (tuple(n for n in names if n in kinds) for names in (rules.hide, rules.lock))
                 taken[page] = replace(rules, hide=hide, lock=lock)
+    desk.edited = place.edited
     desk.shelved = {data: e for data, e in place.shelved.items() if _known("boundaries", {"edits": e})}
 
 

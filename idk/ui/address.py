@@ -54,7 +54,8 @@ def _follow(state: Visit, page: str, query: dict[str, str], returning: bool) -> 
     link, notices = read_link(page, query, state.work.seed)
     exhibit = EXHIBITS[page]
     if state.upload and exhibit.reads_file(state.settings(page)) and not exhibit.reads_file(link.settings):
-        if returning and not link.position and "source" not in {*link.hide, *link.lock}:
+        free = link.settings.kinds().keys() - {*link.hide, *link.lock}
+        if returning and not link.position and "source" in free:
             source: dict[str, Any] = {"source": "file"}  # Back leads to an address from before the upload
             link = replace(link, settings=replace(link.settings, **source))
         else:
