@@ -57,16 +57,17 @@ def _spans(rows: list[Row], at: int) -> bool:
         return False
     upper, lower = rows[at].cells, rows[at + 1].cells
     spanning = any(option and not question for question, option in zip(upper[1:], lower[1:], strict=True))
-    needed = not (lower[0] and _distinct_words(lower)) or "Response" in lower
-    words = all(any_number(cell) is None for cell in upper + lower) and _distinct_words(upper)
-    named = filled(upper) > 2 and spanning and needed and words
-    return named and Body([row.cells for row in rows[at + 2 :]], len(lower)).holds_names(lower)
+    words = all(any_number(cell) is None for cell in upper) and _distinct_words(upper)
+    if filled(upper) < 3 or not spanning or not words or "response" in map(str.casefold, lower):
+        return filled(upper) > 2 and spanning and words
+    needed = not (lower[0] and _distinct_words(lower)) and all(any_number(cell) is None for cell in lower)
+    return needed and Body([row.cells for row in rows[at + 2 :]], len(lower)).holds_names(lower)
 
 
 def _joined(upper: Row, lower: Row) -> Row:
     """Each option under its question. Survey tools write "Response" where there are no options."""
     questions = accumulate(upper.cells, lambda last, cell: cell or last, initial="")
-    options = ("" if cell.endswith("Response") else cell for cell in lower.cells)
+    options = ("" if cell.casefold().endswith("response") else cell for cell in lower.cells)
     return Row(
         lower.line, [": ".join(filter(None, pair)) for pair in zip([*questions][1:], options, strict=True)]
     )

@@ -44,7 +44,7 @@ class Parts:
 def find_parts(cells: Cells) -> Parts | None:
     """How the column's cells divide, if they do."""
     texts = cells.spellings
-    if len(texts) == 1 and cells.name.casefold().endswith(f": {texts[0].casefold()}"):
+    if ": " in cells.name and cells.distinct == 1 and folded(cells.name).endswith(f": {folded(texts[0])}"):
         return Parts((texts[0],), "\n")  # one option of a question, which is blank unless ticked
     if len(texts) < 3 or cells.numeric:
         return None

@@ -35,6 +35,12 @@ def test_ticked_options_get_a_bit_each(separator):
     assert (table.X[0].tolist(), table.label_position) == ([0, 0, 1, 0, 1, 0, 1], 3)
 
 
+def test_ticked_options_pasted_from_a_spreadsheet():
+    path = FILES / "forms_checkboxes.csv"
+    pasted = path.read_text().replace(",", "\t").replace('"', "")
+    assert np.array_equal(read_table(pasted.encode()).X, read_table(path).X)
+
+
 def test_answers_that_hold_a_comma_are_not_options():
     answers = ["Yes, often", "Yes, rarely", "No", "No, never"] * 3
     table = read_table(("a;label\n" + "".join(f"{a};{at % 2}\n" for at, a in enumerate(answers))).encode())

@@ -130,6 +130,7 @@ def _fit(sample: list[str], separator: str) -> float:
 
 def _mess(cell: str, separator: str) -> float:
     """How much a cell looks like several."""
+    cell = re.sub(r"\b;\b", " ", cell) if separator == "\t" else cell  # a form's ticked options
     if re.search(r"[\t;|]|,(?! )|^\"|\"$", cell) and any_number(cell) is None:
         return 1
     numbers = [any_number(word) is not None for word in cell.split(maxsplit=5)] if " " in cell else []
