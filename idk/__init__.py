@@ -7,7 +7,7 @@ from idk.geometry import radius_margin
 from idk.komd import KOMD
 from idk.learning import compare, top_rules
 from idk.refusal import Refusal
-from idk.spectral import spectral_ratio
+from idk.spectral import alignment, spectral_ratio
 from idk.svm import KernelSVC
 from idk.tables import BitEncoder, read_table
 
@@ -17,6 +17,7 @@ __all__ = [
     "BitEncoder",
     "KernelSVC",
     "Refusal",
+    "alignment",
     "compare",
     "radius_margin",
     "read_table",

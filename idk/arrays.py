@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.linalg.lapack import dpotrf, spotrf
 from scipy.sparse import issparse
+from sklearn import get_config
 
 from idk.refusal import Refusal
 
@@ -15,14 +16,19 @@ Array = NDArray[Any]
 
 LARGEST_TESTED = 1000
 """Matrices up to this size are tested whole for definiteness; of a larger one, a sample of the rows is."""
+MOST_FILLED_IN = 2**29
+"""Sparse rows are made dense, up to this many numbers."""
 
 INDEFINITE = "is not positive semi-definite, so it is not a kernel matrix"
 
 
-def as_rows(X: ArrayLike, name: str = "X") -> Array:
-    """`X` as a finite, contiguous float matrix. It may share memory with `X`: do not write to it."""
+def as_rows(X: ArrayLike, name: str = "X", finite: bool = False) -> Array:
+    """`X` as a finite, contiguous float matrix. It may share memory with `X`: do not write to it.
+
+    With `finite`, the caller vouches for that.
+    """
     if issparse(X):
-        raise Refusal(f"{name} is sparse; pass {name}.toarray().")
+        X = _filled_in(X, name)
     try:
         rows = np.asarray(X, dtype=np.float64, order="C")
     except (TypeError, ValueError) as error:
@@ -30,40 +36,83 @@ def as_rows(X: ArrayLike, name: str = "X") -> Array:
     if rows.ndim != 2:
         raise Refusal(f"{name} must be a matrix with one row a sample, but its shape is {rows.shape}.")
     # The sum of squares is the quicker test, but it can overflow for finite numbers.
-    if not math.isfinite(np.vdot(rows, rows)) and not np.isfinite(rows).all():
+    if not finite and not math.isfinite(np.vdot(rows, rows)) and not np.isfinite(rows).all():
         raise Refusal(f"{name} contains NaN or infinity.")
     return rows
 
 
-def as_square(K: ArrayLike, name: str = "The kernel matrix") -> Array:
+def _filled_in(X: Any, name: str) -> Array:
+    if math.prod(X.shape) > MOST_FILLED_IN:
+        raise Refusal(
+            f"{name} is sparse, and as a dense matrix it would take {8 * math.prod(X.shape) / 1e9:.0f} GB. "
+            "Keep fewer columns, or pass a precomputed kernel matrix."
+        )
+    return X.toarray()
+
+
+def as_square(K: ArrayLike, name: str = "The kernel matrix", finite: bool = False) -> Array:
     """`K` as a finite square matrix with at least one row."""
-    K = as_rows(K, name)
+    K = as_rows(K, name, finite)
     if K.shape[0] != K.shape[1] or not K.size:
         raise Refusal(f"{name} must be square and not empty, but it is {K.shape[0]}×{K.shape[1]}.")
     return K
 
 
+def as_precomputed(K: ArrayLike, name: str) -> Array:
+    """As `as_gram`, unless scikit-learn's setting `assume_finite` says that inputs need no tests."""
+    return as_square(K, name, finite=True) if get_config()["assume_finite"] else as_gram(K, name)
+
+
 def as_gram(K: ArrayLike, name: str = "The kernel matrix", sample: int = 200) -> Array:
     """`K` as a symmetric, positive semi-definite matrix. Past `LARGEST_TESTED` rows, `sample` are tested."""
-    K = as_square(K, name)
-    n = len(K)
+    K = as_square(K, name, finite=True)
+    n, skew = len(K), _skew(K)
+    if not np.isfinite(skew):
+        as_rows(K, name)
     # Wide enough for a matrix that was computed in single precision.
     slack = 1e-7 * np.abs(K.diagonal()).sum() + 1e-300
-    probe = np.cos(np.arange(n) * 2.4)
-    if np.abs(K @ probe - probe @ K).max() > slack:
+    if np.abs(K.diagonal()).max() < 1e-6 * K[0].max() and K.min() >= 0:
+        raise Refusal(
+            f"{name} {INDEFINITE}. With zeros on its diagonal it looks like distances: "
+            "turn them into similarities, such as np.exp(-gamma * D**2)."
+        )
+    if skew > slack:
         raise Refusal(f"{name} is not symmetric, so it is not a kernel matrix.")
     if K.diagonal().min() < -slack:
         raise Refusal(f"{name} {INDEFINITE}.")
-    # Single precision is twice as fast, and its rounding is below the slack. Only double precision refuses.
     part = K if n <= LARGEST_TESTED else K[np.ix_(*[some_rows(n, sample)] * 2)]
+    # Single precision is twice as fast, and its rounding is below the slack. Only double precision refuses.
     if not any(_factors(part, slack, dtype) for dtype in (np.float32, np.float64)):
-        raise Refusal(f"{name} {INDEFINITE}.")
+        raise Refusal(f"{name} {INDEFINITE}.{_rounding(part, n)}")
     return K
 
 
 def some_rows(n: int, most: int) -> Array:
     """All of `n` positions, or `most` of them at random but always the same."""
     return np.sort(np.random.default_rng(0).permutation(n)[:most])
+
+
+def _skew(K: Array) -> float:
+    """How far Kv is from Kᵀv for one vector. Blocks that stay in the cache let it read `K` only once."""
+    probe, difference = np.cos(np.arange(len(K)) * 2.4), np.zeros(len(K))
+    rows = max(2**16 // len(K), 4)
+    with np.errstate(all="ignore"):
+        for i in range(0, len(K), rows):
+            difference[i : i + rows] += K[i : i + rows] @ probe
+            difference -= probe[i : i + rows] @ K[i : i + rows]
+    return np.abs(difference).max()
+
+
+def _rounding(part: Array, n: int) -> str:
+    """A sentence, if rounding to a few decimals explains why a part of an n×n matrix is indefinite."""
+    decimals = next((d for d in range(9) if np.allclose(part, part.round(d), rtol=1e-13, atol=0)), 0)
+    ridge = 10.0**-decimals * n**0.5  # random errors of that size move an eigenvalue by less
+    if not decimals or ridge > 0.1 * part.diagonal().mean() or not _factors(part, ridge, np.float64):
+        return ""
+    return (
+        f" Its entries are rounded to {decimals} decimals, which explains that: "
+        f"save it with all its digits, or add {ridge:.2g} to its diagonal."
+    )
 
 
 def _factors(K: Array, shift: float, dtype: type) -> bool:

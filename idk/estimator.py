@@ -1,19 +1,22 @@
 """What the classifiers share: labels, kernel matrices and predictions, in scikit-learn's manner."""
 
 from abc import ABC, abstractmethod
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
+from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
-from idk.arrays import LARGEST_TESTED, Array, as_gram, as_rows, some_rows
-from idk.kernels import RBF, as_kernel
+from idk.arrays import LARGEST_TESTED, Array, as_gram, as_precomputed, as_rows, positive, some_rows
+from idk.kernels import RBF, Kernel, as_kernel, parameters
 from idk.kernels.base import KernelFunction
 from idk.refusal import Refusal
+
+ClassWeight = dict[Any, float] | str | None
 
 
 def is_precomputed(kernel: object) -> bool:
@@ -21,9 +24,37 @@ def is_precomputed(kernel: object) -> bool:
     return isinstance(kernel, str) and kernel == "precomputed"
 
 
-def scaled_gamma(X: Array) -> float:
-    """An RBF parameter that suits the spread of `X`; scikit-learn's "scale"."""
-    return float(1 / (X.shape[1] * X.var())) if X.var() > 0 else 1.0
+def scaled_gamma(X: Array, weights: Array | None = None) -> float:
+    """An RBF parameter that suits the spread of `X`; scikit-learn's "scale". A weight counts as repeats."""
+    variance = X.var()
+    if weights is not None:
+        squares = (X - np.average(X.mean(axis=1), weights=weights)) ** 2
+        variance = np.average(squares.mean(axis=1), weights=weights)
+    return float(1 / (X.shape[1] * variance)) if variance > 0 else 1.0
+
+
+def sample_weights(given: ArrayLike, rows: int) -> Array:
+    """`sample_weight`, checked: one number, or one for each row."""
+    weights = np.asarray(given, dtype=float)
+    if weights.shape not in ((), (rows,)):
+        raise Refusal(f"There are {rows} samples, but sample_weight has the shape {weights.shape}.")
+    if not (np.isfinite(weights) & (weights >= 0)).all():
+        raise Refusal("sample_weight must hold finite numbers, none of them negative.")
+    if not weights.any():
+        raise Refusal("Every sample_weight is zero; at least one weight must be above zero.")
+    return np.broadcast_to(weights, rows)
+
+
+def class_weights(class_weight: ClassWeight, labels: Array) -> Array:
+    """Each row's weight from its class, by scikit-learn's rule."""
+    if class_weight is None:
+        return np.ones(len(labels))
+    classes, codes = np.unique(labels, return_inverse=True)
+    try:
+        weights = compute_class_weight(class_weight, classes=classes, y=labels)
+    except ValueError as error:
+        raise Refusal(f"class_weight must be None, 'balanced', or a weight for each class. {error}") from None
+    return np.array([positive("Each class_weight", weight) for weight in weights.tolist()])[codes]
 
 
 def training_matrix(kernel: KernelFunction, X: Array) -> Array:
@@ -35,7 +66,9 @@ def training_matrix(kernel: KernelFunction, X: Array) -> Array:
     for part in kernel.parts:
         if not part.traits.definite:
             training_matrix(part, np.asarray(X)[some_rows(len(X), LARGEST_TESTED)])
-    return as_rows(kernel(X), name)
+    K = kernel(X)
+    # No entry of a definite matrix is above the largest on its diagonal, so overflow shows there.
+    return as_rows(K, name, finite=kernel.traits.definite and bool(np.isfinite(K.diagonal()).all()))
 
 
 def expand(kernel: KernelFunction, X: Array, support: Array, coefficients: Array) -> Array:
@@ -70,6 +103,36 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
         scores = self.decision_function(X)
         return self.classes_[(scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(axis=1)]
 
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The parameters; if `deep`, with the kernels' own, as `kernel__gamma` or `kernels__k1__gamma`."""
+        found = super().get_params(deep)
+        if deep and isinstance(kernels := found.get("kernels"), list | tuple) and all(map(callable, kernels)):
+            found |= {f"kernels__{name}": value for name, value in parameters.of(kernels).items()}
+        return found
+
+    def set_params(self, **params: Any) -> Self:
+        """Set parameters. A kernel is frozen, so a change to one of its own puts a new one in its place."""
+        for name in ("kernel", "kernels"):
+            kernel, changes = params.get(name, getattr(self, name, None)), parameters.under(name, params)
+            if changes and not (isinstance(kernel, Kernel | list | tuple) or hasattr(kernel, "set_params")):
+                raise Refusal(
+                    f"To set {name}__{next(iter(changes))}, give a kernel such as RBF(), not {kernel!r}."
+                )
+            if changes and isinstance(kernel, Kernel | list | tuple):
+                params = {key: value for key, value in params.items() if not key.startswith(f"{name}__")}
+                params[name] = parameters.changed(kernel, changes)
+        return super().set_params(**params)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
+    def _rows(self, X: ArrayLike, reset: bool = True, finite: bool = True) -> Array:
+        """`X` as a dense matrix. Its width and column names are noted if `reset`, and else compared."""
+        options = {"accept_sparse": "csr", "dtype": np.float64, "ensure_all_finite": finite}
+        return as_rows(validate_data(self, X, reset=reset, **options), finite=True)
+
     def _learn_classes(self, y: ArrayLike | None, rows: int) -> Array:
         """Set `classes_`, and return each label's position in it."""
         if y is None:
@@ -99,15 +162,28 @@ class SingleKernelClassifier(Classifier):
         tags.input_tags.pairwise = is_precomputed(self.kernel)
         return tags
 
-    def _prepare(self, X: ArrayLike, y: ArrayLike) -> tuple[Array, Array, Array]:
+    @property
+    def coef_(self) -> Array:
+        """The w in w·x + intercept_ for the linear kernel, or in w·φ(x) for one with explicit features."""
+        check_is_fitted(self)
+        kernel: Any = None if is_precomputed(self.kernel) else as_kernel(self.kernel_)
+        if kernel is None or not kernel.traits.features:
+            raise AttributeError(
+                "coef_ needs a kernel with features, such as the linear HomogeneousPolynomial(1)."
+            )
+        return self.dual_coef_ @ kernel.features(self.support_vectors_)
+
+    def _prepare(
+        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
+    ) -> tuple[Array, Array, Array]:
         """The checked rows, their kernel matrix and the labels' codes."""
         if is_precomputed(self.kernel):
-            rows = validate_data(self, X, dtype=np.float64, ensure_all_finite=False)
-            K = as_gram(rows, "The precomputed matrix")
-            return rows, K, self._learn_classes(y, len(rows))
-        rows = validate_data(self, X, dtype=np.float64, order="C")
+            K = as_precomputed(self._rows(X, finite=False), "The precomputed matrix")
+            return K, K, self._learn_classes(y, len(K))
+        rows = self._rows(X)
         codes = self._learn_classes(y, len(rows))
-        kernel = RBF(scaled_gamma(rows)) if self.kernel is None else self.kernel
+        weights = None if sample_weight is None else sample_weights(sample_weight, len(rows))
+        kernel = RBF(scaled_gamma(rows, weights)) if self.kernel is None else self.kernel
         if not callable(kernel):
             raise Refusal(f"kernel must be a kernel such as RBF(1.0), or 'precomputed', not {kernel!r}.")
         self.kernel_ = kernel
@@ -123,7 +199,7 @@ class SingleKernelClassifier(Classifier):
     def _scores(self, X: ArrayLike) -> Array:
         """One column for each binary problem."""
         check_is_fitted(self)
-        rows = validate_data(self, X, dtype=np.float64, reset=False)
+        rows = self._rows(X, reset=False)
         if is_precomputed(self.kernel):
             return rows[:, self.support_] @ self.dual_coef_.T + self.intercept_
         return expand(self.kernel_, rows, self.support_vectors_, self.dual_coef_.T) + self.intercept_

@@ -50,6 +50,25 @@ def trace_ratio(K: Array) -> float:
     return max(float(K.trace() / np.linalg.norm(K)), 1.0)
 
 
+def alignment(K: ArrayLike, y: ArrayLike, centered: bool = True) -> float:
+    """The cosine between K and the ideal matrix, which is 1 within a class and −1 across: yyᵀ for two.
+
+    By default both are centred first, so that neither a constant in K nor unequal classes count.
+
+    >>> round(alignment([[2, 2, 1], [2, 2, 1], [1, 1, 2]], ["a", "a", "b"]), 6)
+    1.0
+    """
+    K, labels = as_gram(K), np.asarray(y)
+    if labels.shape != (len(K),):
+        raise Refusal(f"The kernel matrix has {len(K)} rows, but y has shape {labels.shape}.")
+    ideal = np.where(labels[:, None] == labels, 1.0, -1.0)
+    if ideal.min() > 0:
+        raise Refusal("An alignment needs at least two classes, but y has only one.")
+    K = K / (K.diagonal().max() or 1.0)
+    K, ideal = (center(K), center(ideal)) if centered else (K, ideal)
+    return float(np.vdot(K, ideal) / (np.linalg.norm(K) * np.linalg.norm(ideal))) if K.any() else 0.0
+
+
 def shatterable_subset(K: ArrayLike) -> Array:
     """rank(K) rows that can be given any labels: pivoted Cholesky picks independent ones."""
     K = as_gram(K)

@@ -17,7 +17,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from idk import KOMD, KernelSVC
 from idk.kernels import RBF, ArcCosine, Conjunctive, HomogeneousPolynomial, ImproperDeep, RandomNetworks
-from idk.mkl import RMGD, RMKL, SPGGMKL, AverageMKL, EasyMKL
+from idk.mkl import CKA, RMGD, RMKL, SPGGMKL, AverageMKL, EasyMKL, SimpleMKL
 from tests.reference import MKL_CASES
 
 X, Y = make_moons(120, noise=0.3, random_state=0)
@@ -25,7 +25,9 @@ LINEAR = HomogeneousPolynomial(1)
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning", "ignore::idk.mkl.OverlapWarning")
-@pytest.mark.parametrize("classifier", [KernelSVC, KOMD, AverageMKL, EasyMKL, RMGD, RMKL, SPGGMKL])
+@pytest.mark.parametrize(
+    "classifier", [KernelSVC, KOMD, AverageMKL, EasyMKL, RMGD, RMKL, SPGGMKL, CKA, SimpleMKL]
+)
 def test_default_instances_pass_check_estimator(classifier):
     outcomes = check_estimator(classifier(), on_fail=None)
     assert {o["check_name"]: o["exception"] for o in outcomes if o["status"] == "failed"} == {}

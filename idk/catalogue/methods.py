@@ -12,7 +12,7 @@ from sklearn.base import clone
 from idk.arrays import Array
 from idk.catalogue.entries import Entries, Entry, spare_colour
 from idk.geometry import RIDGE
-from idk.mkl import MKL, RMGD, RMKL, SPGGMKL, AverageMKL, EasyMKL
+from idk.mkl import CKA, MKL, RMGD, RMKL, SPGGMKL, AverageMKL, EasyMKL, SimpleMKL
 from idk.mkl.base import Kernels
 from idk.mkl.matrices import Stack, stacked
 from idk.mkl.mix import Mix, Step, final_svm, shares
@@ -66,6 +66,15 @@ METHODS = Entries(
         lambda C, lam, p: SPGGMKL("precomputed", C, p, tol=GAP if p == 1 else GAP**2, max_iter=300),
         ("C", "p"),
         "penalty + SVM dual",
+    ),
+    MethodEntry("cka", "CKA", "#b8862b", lambda C, lam, p: CKA("precomputed", C)),
+    MethodEntry(
+        "simplemkl",
+        "SimpleMKL",
+        "#d6679f",
+        lambda C, lam, p: SimpleMKL("precomputed", C, tol=GAP, max_iter=150),
+        ("C",),
+        "SVM dual",
     ),
 )
 

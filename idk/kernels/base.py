@@ -6,13 +6,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
 from numbers import Real
-from typing import Any
+from typing import Any, NoReturn, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from idk.arrays import Array, as_rows, whole, within
-from idk.kernels import power_series, subclassing
+from idk.kernels import loops, parameters, power_series, subclassing
 from idk.kernels.traits import Traits
 from idk.refusal import Refusal
 
@@ -35,7 +35,7 @@ class Kernel(ABC):
 
     @abstractmethod
     def gram(self, X: Array, Z: Array) -> Array:
-        """k(x, z) for each row x of `X` and z of `Z`: finite float matrices, which it must not change."""
+        """A new matrix of k(x, z), for the rows of the float matrices `X` and `Z`, which it leaves alone."""
 
     @property
     def traits(self) -> Traits:
@@ -87,6 +87,24 @@ class Kernel(ABC):
         if not (np.abs(cos) <= 1).all():
             raise Refusal("The dot product of two unit vectors lies between -1 and 1.")
         return self([[1.0, 0.0]], np.column_stack([cos, np.sqrt(1 - cos**2)]))[0]
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The parameters, by the names that a search puts after `kernel__`."""
+        return parameters.of(self, deep)
+
+    def with_params(self, **changes: Any) -> Self:
+        """A new kernel, with these of `get_params` changed."""
+        return parameters.changed(self, changes)
+
+    def set_params(self, **changes: Any) -> NoReturn:
+        """scikit-learn's own estimators call this to change a kernel in place, which must not happen."""
+        raise Refusal(
+            f"{self!r} is frozen; with_params gives a changed copy. "
+            "To tune it in an estimator from elsewhere, list whole kernels: {'kernel': [RBF(0.1), RBF(1.0)]}."
+        )
+
+    def __sklearn_clone__(self) -> Self:
+        return self
 
     def __add__(self, other: KernelFunction) -> "Kernel":
         return Sum.of(self, other) if callable(other) else NotImplemented
@@ -151,7 +169,7 @@ class Custom(Kernel):
             )
 
     def gram(self, X: Array, Z: Array) -> Array:
-        return self.function(X, Z)
+        return np.array(self.function(X, Z), dtype=float)  # a copy, as the function may keep its own
 
     def __repr__(self) -> str:
         return f"Custom({getattr(self.function, '__name__', self.function)})"
@@ -175,11 +193,10 @@ class Normalized(Kernel):
         self._store(kernel=as_kernel(self.kernel))
 
     def gram(self, X: Array, Z: Array) -> Array:
-        K = self.kernel(X, Z)
+        K = np.require(self.kernel(X, Z), requirements=["C", "W"])
         rows = inverse_root(K.diagonal() if Z is X else self.kernel.diag(X))
         columns = rows if Z is X else inverse_root(self.kernel.diag(Z))
-        K = K * rows[:, None]  # in turn, as the product of the two factors can overflow
-        K *= columns
+        loops.scale(K, rows, columns)
         if Z is X:
             np.fill_diagonal(K, 1.0)
         return K

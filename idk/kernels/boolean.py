@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from idk.arrays import Array, as_rows, whole
-from idk.compiled import Matrix, VectorIn, WordsIn, compiled, inner
+from idk.kernels import loops
 from idk.kernels.base import Kernel
 from idk.kernels.traits import Traits
 from idk.refusal import Refusal
@@ -97,7 +97,7 @@ def _choose_shared(X: Array, Z: Array, degree: int) -> Array:
     columns = rows if Z is X else _words(Z)
     most = int(np.bitwise_count(columns.view(np.uint8)).sum(axis=1).max(initial=0))
     K = np.empty((len(X), len(Z)))
-    _look_up_shared(rows, columns, _binomials(most, degree), K)
+    loops.look_up_shared(rows, columns, _binomials(most, degree), K)
     return K
 
 
@@ -106,23 +106,3 @@ def _words(X: Array) -> Array:
     padded = np.zeros((len(X), 64 * (X.shape[1] // 64 + 1)), bool)
     padded[:, : X.shape[1]] = _bits(X)
     return np.packbits(padded, axis=1).view(np.int64)
-
-
-@inner
-def _count(word: int) -> int:
-    """The number of set bits. The compiler turns this loop into one instruction."""
-    count = 0
-    while word:
-        word &= word - 1
-        count += 1
-    return count
-
-
-@compiled(WordsIn, WordsIn, VectorIn, Matrix)
-def _look_up_shared(rows: Array, columns: Array, table: Array, K: Array) -> None:
-    for i in range(len(rows)):
-        for j in range(len(columns)):
-            shared = _count(rows[i, 0] & columns[j, 0])  # most tables fit in one word, and skip the loop
-            for w in range(1, rows.shape[1]):
-                shared += _count(rows[i, w] & columns[j, w])
-            K[i, j] = table[np.uint64(shared)]

@@ -60,7 +60,13 @@ class HomogeneousPolynomial(Kernel):
 
     @property
     def traits(self) -> Traits:
-        return Traits(homogeneous=self.degree, definite=True)
+        return Traits(homogeneous=self.degree, features=self.degree == 1, definite=True)
+
+    def features(self, X: ArrayLike) -> Array:
+        """The rows themselves, for the linear kernel."""
+        if self.degree != 1:
+            raise Refusal("Only degree 1 has its features written out.")
+        return as_rows(X)
 
     def _maclaurin(self, order: int) -> Array:
         return (np.arange(order + 1) == self.degree).astype(float)

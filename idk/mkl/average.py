@@ -4,7 +4,7 @@ import numpy as np
 
 from idk.arrays import Array
 from idk.geometry import smallest_ball
-from idk.mkl.base import MKL, Kernels
+from idk.mkl.base import MKL, ClassWeight, Kernels
 from idk.mkl.matrices import Stack
 from idk.mkl.mix import Mix, Step, final_svm, hard_margin, separate
 
@@ -12,13 +12,17 @@ from idk.mkl.mix import Mix, Step, final_svm, hard_margin, separate
 class AverageMKL(MKL):
     """An SVM on the mean of the kernels; `C=None` gives it a hard margin. `objective_` is R²/ρ²."""
 
-    def __init__(self, kernels: Kernels = None, C: float | None = None) -> None:
+    def __init__(
+        self, kernels: Kernels = None, C: float | None = None, class_weight: ClassWeight = None
+    ) -> None:
         self.kernels = kernels
         self.C = C
+        self.class_weight = class_weight
 
     def learn(self, matrices: Stack, signs: Array) -> Mix:
         K = sum(matrices, np.zeros((len(signs), len(signs)))) / len(matrices)
         hulls, ridge = separate(K, signs)
         ratio = smallest_ball(K, ridge).radius2 / hulls.distance2
-        svm, ridge = (hard_margin(hulls), ridge) if self.C is None else final_svm(K, signs, self.C)
+        C = self.costs(signs)
+        svm, ridge = (hard_margin(hulls), ridge) if C is None else final_svm(K, signs, C)
         return Mix([Step(np.full(len(matrices), 1 / len(matrices)), ratio, ratio)], svm, ridge=ridge)

@@ -8,12 +8,14 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
-from idk.arrays import Array
+from idk.arrays import Array, positive
 from idk.estimator import (
     Classifier,
+    ClassWeight,
     KernelFunction,
+    class_weights,
     expand,
     is_precomputed,
     one_against_rest,
@@ -27,6 +29,7 @@ from idk.mkl.mix import Mix
 from idk.refusal import Refusal
 
 Kernels = Sequence[KernelFunction] | str | None
+SOFT_C = 10.0
 
 
 class OverlapWarning(UserWarning):
@@ -46,14 +49,34 @@ class MKL(Classifier):
     """
 
     kernels: Kernels
+    C: Any
+    class_weight: ClassWeight = None
+    _labels: Array | None = None
 
     @abstractmethod
     def learn(self, matrices: Stack, signs: Array) -> Mix:
         """The method itself, for trusted Gram matrices and ±1 labels."""
 
+    def costs(self, signs: Array) -> Array | None:
+        """Each row's C, for `learn`; None for a hard margin.
+
+        A hard margin has no errors to weigh, so with a `class_weight`, `C=None` stands for `SOFT_C`.
+        """
+        if self.C is None:
+            return None if self.class_weight is None else SOFT_C * self._class_weights(signs)
+        return self.soft_costs(signs)
+
+    def soft_costs(self, signs: Array) -> Array:
+        """Each row's C, for a method whose margin is always soft."""
+        return positive("C", self.C) * self._class_weights(signs)
+
+    def _class_weights(self, signs: Array) -> Array:
+        return class_weights(self.class_weight, signs if self._labels is None else self._labels)
+
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.pairwise = tags.input_tags.three_d_array = is_precomputed(self.kernels)
+        tags.input_tags.sparse = not is_precomputed(self.kernels)
         return tags
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
@@ -61,7 +84,7 @@ class MKL(Classifier):
         if is_precomputed(self.kernels):
             self.fit_matrices(precomputed_grams(X), y)
         else:
-            rows = validate_data(self, X, dtype=np.float64, order="C")
+            rows = self._rows(X)
             self.kernels_ = kernels = self._checked_kernels(rows)
             self.fit_matrices(
                 Matrices(lambda r: training_matrix(kernels[r], rows), len(kernels)), y, len(rows)
@@ -77,7 +100,9 @@ class MKL(Classifier):
         """As `fit` on precomputed matrices, but they are trusted and nothing is warned about."""
         self._training_rows = rows or len(matrices[0])
         codes = self._learn_classes(y, self._training_rows)
+        self._labels = self.classes_[codes] if isinstance(self.class_weight, dict) else None
         self.mixes_ = mixes = [self.learn(matrices, signs) for signs in one_against_rest(codes)]
+        del self._labels
 
         def each(part: Callable[[Mix], Any]) -> Any:
             return part(mixes[0]) if len(mixes) == 1 else np.array([part(mix) for mix in mixes])
@@ -104,7 +129,7 @@ class MKL(Classifier):
             matrices = self._test_matrices(X, len(weights))
             parts = (matrices[r][:, self.support_] @ self.dual_coef_.T for r in used)
         else:
-            rows = validate_data(self, X, dtype=np.float64, reset=False)
+            rows = self._rows(X, reset=False)
             parts = (expand(self.kernels_[r], rows, self.support_vectors_, self.dual_coef_.T) for r in used)
         scores = sum(weights[r] * part for r, part in zip(used, parts, strict=True)) + self.intercept_
         return scores[:, 0] if scores.shape[1] == 1 else scores

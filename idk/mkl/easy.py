@@ -5,7 +5,7 @@ import numpy as np
 from idk.arrays import Array, within
 from idk.geometry import Hulls
 from idk.komd import solve_komd
-from idk.mkl.base import MKL, Kernels
+from idk.mkl.base import MKL, ClassWeight, Kernels
 from idk.mkl.matrices import Stack, add_to, quadratic_forms
 from idk.mkl.mix import Mix, Step, final_svm
 
@@ -17,14 +17,21 @@ class EasyMKL(MKL):
     number. `objective_` is KOMD's. The classifier is an SVM on the mix; `C=None` gives it a hard margin.
     """
 
-    def __init__(self, kernels: Kernels = None, lam: float = 0.1, C: float | None = None) -> None:
+    def __init__(
+        self,
+        kernels: Kernels = None,
+        lam: float = 0.1,
+        C: float | None = None,
+        class_weight: ClassWeight = None,
+    ) -> None:
         self.kernels = kernels
         self.lam = lam
         self.C = C
+        self.class_weight = class_weight
 
     def learn(self, matrices: Stack, signs: Array) -> Mix:
         step, K, found = self.weigh(matrices, signs)
-        svm, ridge = final_svm(K, signs, self.C, found)
+        svm, ridge = final_svm(K, signs, self.costs(signs), found)
         return Mix([step], svm, found.converged, ridge)
 
     def weigh(self, matrices: Stack, signs: Array) -> tuple[Step, Array, Hulls]:
@@ -38,7 +45,8 @@ class EasyMKL(MKL):
         if found.distance2 <= 1e-12 * total.diagonal().mean():  # no kernel parts the classes at all
             equal = np.full(len(matrices), 1 / len(matrices))
             return Step(equal, objective, objective), total / len(matrices), found
-        weights, mix = np.empty(len(matrices)), np.zeros_like(total)
+        weights, mix = np.empty(len(matrices)), total
+        mix.fill(0.0)
         for r, given in enumerate(matrices):
             K = np.ascontiguousarray(given, float)
             weights[r] = max(quadratic_forms(K[None], found.beta[None]).item(), 0.0) / found.distance2

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.linalg.blas import daxpy, dsymv
 
-from idk.arrays import Array, as_gram, as_rows
+from idk.arrays import Array, as_precomputed, as_rows
 from idk.refusal import Refusal
 
 Stack = Sequence[Array] | Array
@@ -46,10 +46,10 @@ def add_to(total: Array, weight: float, K: Array) -> None:
     daxpy(K.reshape(-1), total.reshape(-1), a=weight)
 
 
-def mixed(weights: Array, stack: Array) -> Array:
+def mixed(weights: Array, stack: Stack) -> Array:
     """Σ w_r K_r. It reads no matrix whose weight is 0, and most weights soon are."""
-    total = np.zeros(stack.shape[1:])
-    for r in np.flatnonzero(weights):
+    total = np.zeros(stack[0].shape)
+    for r in np.flatnonzero(weights).tolist():
         add_to(total, weights[r], stack[r])
     return total
 
@@ -57,6 +57,27 @@ def mixed(weights: Array, stack: Array) -> Array:
 def quadratic_forms(stack: Array, vectors: Array) -> Array:
     """vᵀK_r v, with a row for each of `vectors` and a column for each K_r. It reads one triangle."""
     return np.array([[v @ dsymv(1.0, K.T, v) for v in vectors] for K in stack]).T
+
+
+def centred_products(matrices: list[Array], y: Array) -> tuple[Array, Array]:
+    """⟨K_r, K_s⟩ and ⟨K_r, yyᵀ⟩ for the centred matrices, from a few rows of one triangle at a time.
+
+    `y` sums to 0, so its products need no centring. A constant kernel's are exactly 0.
+    """
+    n, count = len(y), len(matrices)
+    means, along = np.transpose(
+        [[dsymv(1 / n, K.T, np.ones(n)), dsymv(1.0, K.T, y)] for K in matrices], (1, 0, 2)
+    )
+    shifts = means - means.mean(axis=1, keepdims=True) / 2
+    M, rows = np.zeros((count, count)), max(2**16 // (count * n), 8)
+    for i in range(0, n, rows):
+        part = np.stack([K[i : i + rows, i:] for K in matrices], dtype=float)
+        part -= shifts[:, i : i + rows, None]
+        part -= shifts[:, None, i:]
+        part[:, :, :rows] *= 0.5**0.5  # the block on the diagonal has no mirror image
+        M += 2 * (part.reshape(count, -1) @ part.reshape(count, -1).T)
+    varies = np.sqrt(M.diagonal()) > 1e-13 * n * np.abs(means).max(axis=1)
+    return M * np.outer(varies, varies), along @ y * varies
 
 
 def precomputed(X: Any) -> Matrices:
@@ -71,7 +92,7 @@ def precomputed_grams(X: Any) -> Matrices:
     if isinstance(X, np.ndarray) and X.shape[0] != X.shape[1]:
         raise Refusal(f"A precomputed array must be square with kernels last, (n, n, R), not {X.shape}.")
     for r, K in enumerate(parts):
-        as_gram(K, f"Precomputed matrix {r}")
+        as_precomputed(K, f"Precomputed matrix {r}")
     return Matrices(lambda r: np.ascontiguousarray(parts[r], float), len(parts))
 
 

@@ -74,10 +74,10 @@ def hard_margin(hulls: Hulls) -> SvmSolution:
 
 
 def final_svm(
-    K: Array, signs: Array, C: float | None, start: Hulls | None = None
+    K: Array, signs: Array, C: float | Array | None, start: Hulls | None = None
 ) -> tuple[SvmSolution, float]:
     """The SVM on a mix, and its ridge. With `C=None` its margin is hard, and may be sought from `start`."""
     if C is not None:
-        return solve_svm(K, signs, positive("C", C)), 0.0
+        return solve_svm(K, signs, C if isinstance(C, np.ndarray) else positive("C", C)), 0.0
     hulls, ridge = separate(K, signs, start)
     return hard_margin(hulls), ridge

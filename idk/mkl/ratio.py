@@ -7,16 +7,17 @@ of them. The search stops when that bound is within `tol` of the best value.
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from scipy.optimize import LinearConstraint, linprog, minimize
 
 from idk.arrays import Array
-from idk.geometry import Hulls
 from idk.mkl.mix import Step, shares
 from idk.progress import report
 
-Evaluate = Callable[[Array], tuple[Array, Array, Hulls]]
+Evaluate = Callable[[Array], tuple[Array, Array, Any]]
+"""From weights to a, b and the inner solution."""
 
 
 class _Finished(Exception):
@@ -32,7 +33,7 @@ class RatioSearch:
     tol: float
     max_iter: int
     history: list[Step] = field(default_factory=list)
-    hulls: Hulls = field(init=False)
+    solution: Any = field(init=False)
     _cuts: list[tuple[Array, Array]] = field(default_factory=list)
 
     @property
@@ -41,7 +42,7 @@ class RatioSearch:
         return self.history[-1].gap <= self.tol
 
     def run(self) -> None:
-        """Fill `history` with each improvement, and leave the best weights' `hulls`."""
+        """Fill `history` with each improvement, and leave the best weights' `solution`."""
         with suppress(_Finished):
             self._visit(np.ones(len(self.scales)))
             while True:
@@ -51,12 +52,12 @@ class RatioSearch:
     def _visit(self, weights: Array) -> tuple[Array, Array]:
         report("Learning the weights", len(self._cuts), self.max_iter)
         weights = shares(np.where(weights * self.scales > 1e-13 * (weights @ self.scales), weights, 0.0))
-        a, b, hulls = self.evaluate(weights)
+        a, b, solution = self.evaluate(weights)
         self._cuts.append((a, b))
         if not self.history or weights @ a < self.history[-1].objective * (weights @ b):
             bound = self.history[-1].lower_bound if self.history else 0.0
             self.history.append(Step(weights, float(weights @ a / (weights @ b)), bound))
-            self.hulls = hulls
+            self.solution = solution
         self._tighten(a, b)
         if len(self._cuts) >= self.max_iter:
             raise _Finished
@@ -102,7 +103,7 @@ class RatioSearch:
         for reach in 10.0 ** -np.tile([2, 4, 6, 3, 5], 3):
             best = self.history[-1]
             A, B = np.transpose(self._cuts[-60:], (1, 0, 2))
-            excess = (A - best.objective * B) / (A[-1] + best.objective * B[-1] + 1e-300)
+            excess = (A - best.objective * B) / (np.abs(A[-1]) + best.objective * B[-1] + 1e-300)
             cuts, kernels = excess.shape
             found = linprog(
                 np.append(np.zeros(kernels), 1.0),
@@ -116,6 +117,6 @@ class RatioSearch:
             if found.success:
                 average = shares(np.maximum(-found.ineqlin.marginals, 0.0))
                 self._tighten(average @ A, average @ B)
-                towards = np.maximum(found.x[:-1], 0.0) / (A[-1] + best.objective * B[-1] + 1e-300)
+                towards = np.maximum(found.x[:-1], 0.0) / (np.abs(A[-1]) + best.objective * B[-1] + 1e-300)
             here = shares(best.weights * self.scales)
             self._visit((here + reach * (shares(towards * self.scales) - here)) / self.scales)

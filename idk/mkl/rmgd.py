@@ -6,7 +6,7 @@ import numpy as np
 
 from idk.arrays import Array, positive, whole
 from idk.geometry import RIDGE, Ball, Hulls, closest_hulls, smallest_ball
-from idk.mkl.base import MKL, Kernels
+from idk.mkl.base import MKL, ClassWeight, Kernels
 from idk.mkl.matrices import Stack, mixed, quadratic_forms, stacked
 from idk.mkl.mix import Mix, final_svm, hard_margin, separate
 from idk.mkl.ratio import RatioSearch
@@ -21,12 +21,18 @@ class RMGD(MKL):
     """
 
     def __init__(
-        self, kernels: Kernels = None, C: float | None = None, tol: float = 1e-5, max_iter: int = 500
+        self,
+        kernels: Kernels = None,
+        C: float | None = None,
+        tol: float = 1e-5,
+        max_iter: int = 500,
+        class_weight: ClassWeight = None,
     ) -> None:
         self.kernels = kernels
         self.C = C
         self.tol = tol
         self.max_iter = max_iter
+        self.class_weight = class_weight
 
     def learn(self, matrices: Stack, signs: Array) -> Mix:
         tol, max_iter = positive("tol", self.tol), whole("max_iter", self.max_iter, 1)
@@ -53,9 +59,9 @@ class RMGD(MKL):
         search = RatioSearch(evaluate, diagonals.mean(axis=1), tol, max_iter)
         search.run()
         weights = search.history[-1].weights
-        svm = hard_margin(search.hulls)
-        if self.C is not None:
-            svm, _ = final_svm(mixed(weights, stack), signs, self.C)
+        svm = hard_margin(search.solution)
+        if (C := self.costs(signs)) is not None:
+            svm, _ = final_svm(mixed(weights, stack), signs, C)
         history = [replace(step, weights=_spread(step.weights, varies)) for step in search.history]
         return Mix(history, svm, search.converged, float(weights @ ridges))
 

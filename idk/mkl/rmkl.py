@@ -42,4 +42,4 @@ class RMKL(MKL):
 
         search = RatioSearch(evaluate, np.ones(len(stack)), tol, whole("max_iter", self.max_iter, 1))
         search.run()
-        return Mix(search.history, hard_margin(search.hulls), search.converged)
+        return Mix(search.history, hard_margin(search.solution), search.converged)

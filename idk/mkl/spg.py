@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from idk.arrays import Array, positive, whole, within
-from idk.mkl.base import MKL, Kernels
+from idk.mkl.base import MKL, ClassWeight, Kernels
 from idk.mkl.matrices import Stack, mixed, quadratic_forms, stacked
 from idk.mkl.mix import Mix, Step
 from idk.progress import report
+from idk.refusal import Refusal
 from idk.svm import SvmSolution, solve_svm
 
 _MEMORY = 10
@@ -25,7 +26,9 @@ class _Point:
 
 
 class SPGGMKL(MKL):
-    """Minimise (1/p) Σ d_r^p + the SVM's dual value on Σ d_r K_r, over d ≥ 0.
+    """Minimise a penalty on d + the SVM's dual value on Σ d_r K_r, over d ≥ 0.
+
+    The penalty "powers" is (λ/p) Σ d_r^p, and "norm" is (λ/2) ‖d‖ₚ², as in the authors' solver.
 
     `weights_` is d, which need not sum to 1. p = 1 gives sparse weights. It stops when the duality gap is
     within the share `tol` of the objective; None means 1e-9, or 1e-4 for p = 1, where the gap shrinks only
@@ -39,15 +42,24 @@ class SPGGMKL(MKL):
         p: float = 2.0,
         tol: float | None = None,
         max_iter: int = 1000,
+        class_weight: ClassWeight = None,
+        penalty: str = "powers",
+        lam: float = 1.0,
     ) -> None:
         self.kernels = kernels
         self.C = C
         self.p = p
         self.tol = tol
         self.max_iter = max_iter
+        self.class_weight = class_weight
+        self.penalty = penalty
+        self.lam = lam
 
     def learn(self, matrices: Stack, signs: Array) -> Mix:
-        C, p = positive("C", self.C), within("p", self.p, 1)
+        C, p = self.soft_costs(signs), within("p", self.p, 1)
+        if self.penalty not in _PENALTIES:
+            raise Refusal(f"penalty must be 'powers' or 'norm', not {self.penalty!r}.")
+        (penalty, dual_value), lam = _PENALTIES[self.penalty], positive("lam", self.lam)
         tol = (1e-4 if p == 1 else 1e-9) if self.tol is None else positive("tol", self.tol)
         max_iter = whole("max_iter", self.max_iter, 1)
         stack = stacked(matrices)
@@ -55,8 +67,9 @@ class SPGGMKL(MKL):
         def evaluate(d: Array, start: SvmSolution | None, gap: float) -> _Point:
             svm = solve_svm(mixed(d, stack), signs, C, start=start, tol=max(1e-4 * gap, 1e-11))
             h = np.maximum(quadratic_forms(stack, svm.coefficients[None])[0] / 2, 0.0)
-            bound = _dual_value(float(np.abs(svm.coefficients).sum()), h, p)
-            return _Point(d, float((d**p).sum() / p + svm.objective), d ** (p - 1) - h, bound, svm)
+            bound = lam * dual_value(float(np.abs(svm.coefficients).sum()) / lam, h / lam, p)
+            value, slope = penalty(d, p)
+            return _Point(d, lam * value + svm.objective, lam * slope - h, bound, svm)
 
         point = evaluate(np.full(len(stack), 1 / len(stack)), None, 1.0)
         history = [Step(point.d, point.value, point.lower_bound)]
@@ -77,7 +90,28 @@ class SPGGMKL(MKL):
         return Mix(history, point.svm, history[-1].gap <= tol)
 
 
-def _dual_value(total: float, h: Array, p: float) -> float:
+def _powers(d: Array, p: float) -> tuple[float, Array]:
+    return float((d**p).sum() / p), d ** (p - 1)
+
+
+def _norm(d: Array, p: float) -> tuple[float, Array]:
+    norm = _length(d, p)
+    return norm**2 / 2, norm * (d / (norm or 1.0)) ** (p - 1)
+
+
+def _length(v: Array, p: float) -> float:
+    """‖v‖ₚ for v ≥ 0, without overflow at a large p."""
+    return float(v.max() * np.linalg.norm(v / v.max(), p)) if v.any() else 0.0
+
+
+def _norm_bound(total: float, h: Array, p: float) -> float:
+    """As `_powers_bound`; here scaling by t gives t·total − ½‖t²h‖_q²."""
+    square = _length(h, p / (p - 1) if p > 1 else np.inf) ** 2
+    t = min(1.0, (total / (2 * square)) ** (1 / 3)) if square else 1.0
+    return t * total - t**4 * square / 2
+
+
+def _powers_bound(total: float, h: Array, p: float) -> float:
     """A lower bound from dual variables that sum to `total`, with h_r = ½ αᵀYK_rYα.
 
     Scaling them by t ≤ 1 gives t·total − Σ (t² h_r)^q / q, with 1/p + 1/q = 1; take the best t.
@@ -91,3 +125,6 @@ def _dual_value(total: float, h: Array, p: float) -> float:
     log_penalty = q * np.log(largest) + np.log(((h / largest) ** q).sum())
     log_t = min(0.0, (np.log(total / 2) - log_penalty) / (2 * q - 1))
     return float(total * np.exp(log_t) - np.exp(2 * q * log_t + log_penalty) / q)
+
+
+_PENALTIES = {"powers": (_powers, _powers_bound), "norm": (_norm, _norm_bound)}

@@ -10,17 +10,18 @@ from idk.qp.blocks import add_rows
 
 
 def certify(
-    x: Array, g: Array, linear: Array, lower: Array, upper: Array, groups: Array
+    x: Array, g: Array, linear: Array, lower: Array, upper: Array, groups: Array, noise: float = 0.0
 ) -> tuple[float, float, float]:
     """The duality gap, the largest violation of optimality, and the last group's multiplier.
 
     The gap is the better of two tangent planes': at x, and at x stretched by the violation. In an SVM
     the stretch lifts every free row over the margin, so that a large C does not multiply its shortfall.
+    With `noise`, it lifts them that much further, clear of the rounding in the stretch itself.
     """
     gap, violation, multiplier = _tangent(x, g, lower, upper, groups)
     size = np.abs(linear).max()
-    if violation < size:
-        stretch, quadratic = violation / size, g - linear
+    if violation + noise < size:
+        stretch, quadratic = (violation + noise) / size, g - linear
         stretched, _, _ = _tangent(x, g + stretch * quadratic, lower, upper, groups)
         gap = min(gap, stretched + stretch**2 * abs(x @ quadratic) / 2)
     return gap, violation, multiplier

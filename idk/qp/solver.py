@@ -81,6 +81,8 @@ def solve(
             gap, violation, multiplier = certify(x, g, p.linear, p.lower, p.upper, p.groups)
             objective = float(x @ (g + p.linear) / 2)
             stuck = violation <= noise or work > max_work
+            if stuck:
+                gap = min(gap, certify(x, g, p.linear, p.lower, p.upper, p.groups, noise)[0])
             if stuck or gap <= atol + rtol * abs(objective):
                 converged = gap <= atol + max(rtol, USABLE_GAP * stuck) * abs(objective)
                 return Solution(x, g, objective, gap, multiplier, bool(converged))

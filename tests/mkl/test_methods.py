@@ -15,11 +15,11 @@ from sklearn.svm import SVC
 from idk import radius_margin
 from idk.datasets import from_rule
 from idk.kernels import RBF, Conjunctive, HomogeneousPolynomial
-from idk.mkl import RMGD, RMKL, SPGGMKL, AverageMKL, EasyMKL, OverlapWarning
+from idk.mkl import CKA, RMGD, RMKL, SPGGMKL, AverageMKL, EasyMKL, OverlapWarning, SimpleMKL
 from tests.reference import MKL_CASES
 
 pytestmark = pytest.mark.filterwarnings("ignore::idk.mkl.OverlapWarning")
-every_method = pytest.mark.parametrize("method", [AverageMKL, EasyMKL, RMGD, RMKL, SPGGMKL])
+every_method = pytest.mark.parametrize("method", [AverageMKL, EasyMKL, RMGD, RMKL, SPGGMKL, CKA, SimpleMKL])
 every_case = pytest.mark.parametrize("case", MKL_CASES, ids=lambda case: case.name)
 KERNELS = [Conjunctive(d).normalized() for d in range(1, 5)]
 DATA = from_rule("x1 and x2 or x3 and not x4", bits=8, n=60)
@@ -141,7 +141,7 @@ def test_a_constant_kernel_is_left_out():
     assert_allclose(weights, [0, *RMGD(KERNELS).fit(X, Y).weights_])
 
 
-@pytest.mark.parametrize("method", [RMGD, RMKL, SPGGMKL])
+@pytest.mark.parametrize("method", [RMGD, RMKL, SPGGMKL, SimpleMKL])
 def test_stopping_early_is_reported(method):
     with pytest.warns(ConvergenceWarning):
         assert not method(KERNELS, max_iter=1).fit(X, Y).converged_
