@@ -1,4 +1,4 @@
-"""EasyMKL and RM-GD beside MKLpy, and EasyMKL's memory as the kernels multiply."""
+"""EasyMKL, CKA and RM-GD beside MKLpy, and EasyMKL's memory as the kernels multiply."""
 
 import json
 import subprocess
@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from sklearn import config_context
 from sklearn.datasets import make_moons
 
 from benchmarks.rows import ROOT, Options, Row, faster, race, within
@@ -18,7 +19,7 @@ from idk.arrays import Array
 from idk.datasets import tic_tac_toe
 from idk.datasets.uci import load_uci
 from idk.kernels import RBF, Conjunctive
-from idk.mkl import RMGD, EasyMKL
+from idk.mkl import CKA, RMGD, EasyMKL
 
 RMGD_TARGETS = {"house-votes": 15, "spect": 15, "tic-tac-toe": 2}
 DEGREES = range(1, 11)
@@ -34,10 +35,11 @@ def rows(options: Options) -> Iterator[Row]:
     for method, measure in (
         ("EasyMKL from the bits", _easy_from_bits),
         ("EasyMKL from matrices", _easy_from_matrices),
+        ("CKA from matrices", _cka),
         ("RM-GD to within 0.1%", _rmgd),
     ):
         for name, factor in RMGD_TARGETS.items():
-            row = Row(f"{method}, {name}", "MKLpy", faster(factor if measure is _rmgd else 5))
+            row = Row(f"{method}, {name}", "MKLpy", faster({_rmgd: factor, _cka: 3}.get(measure, 5)))
             try:
                 X, y = _load(name, options.data)
             except ValueError:
@@ -63,11 +65,23 @@ def _easy_from_bits(row: Row, X: Array, y: Array, options: Options) -> Row:
 
 
 def _easy_from_matrices(row: Row, X: Array, y: Array, options: Options) -> Row:
-    """Both sides get the same matrices. Only ours tests that they are positive semi-definite."""
+    """Both sides get the same matrices."""
     matrices, model = [kernel(X) for kernel in KERNELS], EasyMKL("precomputed", LAM)
-    ours, trusting = race(lambda: model.fit(matrices, y), lambda: model.fit_matrices(matrices, y))
-    row = replace(row, ours=ours, note=f"testing the matrices takes {1 - trusting / ours:.0%} of our time")
-    return _beside_easy(row, model, options, K=matrices, y=y)
+    return _beside_easy(_untested(row, model, matrices, y), model, options, K=matrices, y=y)
+
+
+def _cka(row: Row, X: Array, y: Array, options: Options) -> Row:
+    """Both sides end with an SVM. The peer's weights may be negative, so they are not compared."""
+    matrices = [kernel(X) for kernel in KERNELS]
+    return _with_peer(_untested(row, CKA("precomputed"), matrices, y), options, "cka", K=matrices, y=y)[0]
+
+
+def _untested(row: Row, model: Any, matrices: list[Array], y: Array) -> Row:
+    """MKLpy does not test that matrices are positive semi-definite, so ours is told not to."""
+    (tested,) = race(lambda: model.fit(matrices, y))
+    with config_context(assume_finite=True):
+        (ours,) = race(lambda: model.fit(matrices, y))
+    return replace(row, ours=ours, note=f"with our test of the matrices, {1000 * tested:.3g} ms")
 
 
 def _beside_easy(row: Row, model: EasyMKL, options: Options, **arrays: Any) -> Row:

@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from MKLpy.algorithms import GRAM, EasyMKL
+from MKLpy.algorithms import CKA, GRAM, EasyMKL
 from MKLpy.callbacks import Callback
 from MKLpy.metrics.pairwise import monotone_conjunctive_kernel
 from MKLpy.preprocessing import kernel_normalization
@@ -70,6 +70,17 @@ def easy(data: dict[str, Any]) -> Run:
     return min([*runs, defaults], key=lambda run: run["seconds"]) | {"default_seconds": defaults["seconds"]}
 
 
+def cka(data: dict[str, Any]) -> Run:
+    """CKA, and libsvm on its mix."""
+
+    def fit() -> Run:
+        start = time.process_time()
+        model = CKA(learner=SVC(C=10)).fit(list(data["K"]), data["y"])
+        return {"seconds": time.process_time() - start, "weights": model.solution.weights.tolist()}
+
+    return typical([fit() for _ in range(5)], "with SVC")
+
+
 def gram(data: dict[str, Any]) -> Run | None:
     """GRAM at the learning rate, fixed or halved on worsening, that reaches the goal soonest."""
     matrices, y = list(data["K"]), data["y"]
@@ -101,4 +112,4 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore")
     torch.set_num_threads(1)
     problem = {name: torch.tensor(value) for name, value in np.load(sys.argv[2]).items()}
-    print(json.dumps({"easy": easy, "gram": gram}[sys.argv[1]](problem)))
+    print(json.dumps({"easy": easy, "cka": cka, "gram": gram}[sys.argv[1]](problem)))

@@ -1,7 +1,8 @@
 """KernelSVC beside scikit-learn's SVC.
 
 SVC keeps its default tolerance, and each row checks that our dual objective is at least as good as its.
-Our default is far stricter, so the SVM alone is judged at the loosest tolerance that passes this check.
+Our default is far stricter, so the SVM alone is judged twice: at the loosest tolerance that passes this
+check, and at the default.
 """
 
 from collections.abc import Iterator
@@ -28,7 +29,7 @@ def rows(options: Options) -> Iterator[Row]:
     """The fits with a grid, then for each size and problem the C with the worst ratio."""
     yield from (_with_grid(n) for n in (200, 1000))
     for n, (name, make) in product(SIZES, PROBLEMS.items()):
-        yield _alone(name, *make(n))
+        yield from _alone(name, *make(n))
 
 
 def _teacher_points(n: int) -> tuple[Array, Array]:
@@ -81,17 +82,18 @@ def _with_grid(n: int) -> Row:
     return Row(work, "`SVC`", faster(3), ours, peer, fault=_fault(svm, svc, RBF(2.0)(X)))
 
 
-def _alone(name: str, K: Array, y: Array) -> Row:
+def _alone(name: str, K: Array, y: Array) -> Iterator[Row]:
     results = {C: _at_equal_accuracy(K, y, C) for C in COSTS}
     ratios = ", ".join(f"{row.ratio:.2f}" for row, _ in results.values())
-    at_default = max(ratio for _, ratio in results.values())
     worst = max((row for row, _ in results.values()), key=lambda row: (bool(row.fault), row.ratio))
-    note = f"C = 1, 100, 10,000: {ratios}; at our default tolerance up to {at_default:.2f}"
-    return replace(worst, work=f"SVM alone, n = {len(K):,}, {name}", note=note)
+    note = f"C = 1, 100, 10,000: {ratios}"
+    yield replace(worst, work=f"SVM alone, n = {len(K):,}, {name}", note=note)
+    strict = max((row for _, row in results.values()), key=lambda row: row.ours / row.peer)
+    yield replace(strict, work="the same, at our default tolerance")
 
 
-def _at_equal_accuracy(K: Array, y: Array, C: float) -> tuple[Row, float]:
-    """The row for one C, and its ratio if ours keeps the default tolerance."""
+def _at_equal_accuracy(K: Array, y: Array, C: float) -> tuple[Row, Row]:
+    """The row for one C, and the row if ours keeps the default tolerance."""
     peer = SVC(kernel="precomputed", C=C).fit(K, y)
     for tol in TOLERANCES:
         ours = KernelSVC("precomputed", C, tol=tol).fit(K, y)
@@ -99,4 +101,5 @@ def _at_equal_accuracy(K: Array, y: Array, C: float) -> tuple[Row, float]:
             break
     fits = (partial(model.fit, K, y) for model in (ours, peer, KernelSVC("precomputed", C)))
     mine, theirs, at_default = race(*fits, rounds=3)
-    return Row("", "`SVC`", within(2 if len(K) <= 200 else 3), mine, theirs, fault=fault), at_default / theirs
+    row = Row("", "`SVC`", within(2 if len(K) <= 200 else 3), mine, theirs, fault=fault)
+    return row, Row("", "`SVC`", within(2), at_default, theirs)
