@@ -31,18 +31,19 @@ def boundary(
 ) -> Figure:
     """`scores` is a grid, first row lowest: of signed values, or with a last axis for each class."""
     figure = Figure(f"The regions that a classifier gives to {len(points)} classes, and their points.")
+    across, up = spans
     x, y = (
         {"range": list(span), "title": plot_text(name), "showticklabels": True}
         for span, name in zip(spans, axes, strict=True)
     )
     panel = plane.plane(figure, x=x, y=y | {"scaleanchor": False})
     if scores.ndim == 2:
-        plane.shade(panel, scores, *spans)
-        plane.level(panel, scores, *spans, name="boundary")
+        plane.shade(panel, scores, across, up)
+        plane.level(panel, scores, across, up, name="boundary")
     for position in range(scores.shape[2] if scores.ndim == 3 else 0):
         lead = scores[..., position] - np.delete(scores, position, axis=2).max(axis=2)
-        plane.shade(panel, lead, *spans, picture=tint(0.25 * (lead[::-1] > 0), _colour(position)))
-        plane.level(panel, lead, *spans)
+        plane.shade(panel, lead, across, up, picture=tint(0.25 * (lead[::-1] > 0), _colour(position)))
+        plane.level(panel, lead, across, up)
     size = plane.point_size(sum(map(len, points.values())), 9)
     for position, (label, X) in enumerate(points.items()):
         panel.points(X[:, 0], X[:, 1], class_marker(position) | {"size": size}, name=plot_text(str(label)))
