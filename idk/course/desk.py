@@ -124,6 +124,8 @@ class Desk:
                 waiting = self.shelved.pop(self.edited, "")
                 self.shelved = dict([*self.shelved.items(), *[(before, made)] * bool(made)][-MOST_SHELVED:])
                 self.values[_EDITS] = values.get(_EDITS, waiting)
+                if self.page == "boundaries" and "edits" not in self.fixed(self.page):
+                    self.held.get(self.page, {})["edits"] = self.values[_EDITS]
 
     def act(self, page: str, settings: Settings, gesture: str = "") -> None:
         """Take the result of a click, so that it can be undone. Moves of one `gesture` are undone as one."""

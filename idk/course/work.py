@@ -13,6 +13,7 @@ import pandas as pd
 
 from idk import __version__
 from idk.course.exhibits import EXHIBITS, Exhibit
+from idk.course.stored_figure import safe_figure
 from idk.refusal import Refusal
 from idk.settings import Settings
 from idk.studies.result import Result
@@ -95,6 +96,11 @@ class Pin:
     def digest(self) -> str:
         """Tells pins apart."""
         return sha256(msgspec.json.encode(self)).hexdigest()
+
+    @cached_property
+    def shown(self) -> str | None:
+        """The figure in a form that is safe to draw."""
+        return safe_figure(self.figure)
 
     def read_settings(self) -> Settings:
         """The settings as a record."""

@@ -46,7 +46,8 @@ def _reopen(state: Visit, page: str, query: dict[str, str]) -> None:
         state.restrict(page, Rules())
         return
     if state.position and state.position.step.page == page and read_position(query) == state.position:
-        query = state.settings(page).to_text() | query
+        seed = {"seed": str(state.work.seed)} if state.position.lesson.own_seed else {}
+        query = state.settings(page).to_text() | seed | query
     _follow(state, page, query, returning=False)
 
 

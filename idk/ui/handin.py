@@ -14,7 +14,6 @@ from idk.ui.visit import visit
 
 from idk.course.handin import MOST_BYTES, pack, unpack
 from idk.course.links import Link
-from idk.course.stored_figure import safe_figure
 from idk.course.work import Entry, Pin
 from idk.refusal import Refusal
 from idk.text import as_markdown, code, shorten
@@ -67,7 +66,7 @@ def question(entry: Entry) -> None:
 
 
 def _figure(entry: Entry, pin: Pin, key: str) -> None:
-    components.figure(key, safe_figure(pin.figure), pin.alt, height=400)
+    components.figure(key, pin.shown, pin.alt, height=400)
     st.caption(as_markdown(pin.caption))
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button("Open on its page", key=f"{key}-open"):

@@ -1,6 +1,8 @@
-"""Choosing one's own file. It stays in the visitor's memory, and is chosen on every page that can use it."""
+"""Choosing one's own file. It stays with its visitor, and is chosen on every page that can use it."""
 
 from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -35,17 +37,19 @@ def file_control(p: Page) -> None:
             with st.container(horizontal=True, vertical_alignment="center", gap=None):
                 st.markdown(code(shorten(p.visit.upload.name, 60)), width="stretch")
                 st.button("Remove", on_click=choose, args=(None,), type="tertiary", help="Forget this file.")
-        hint = "CSV, Excel, ARFF and more. It stays in memory, and no other visitor sees it."
+        hint = "CSV, Excel, ARFF and more. It is kept in this browser, and no other visitor sees it."
         one_file("Upload a table", lambda name, content: choose(Upload(name, content)), MAX_BYTES, hint)
 
 
 def one_file(label: str, receive: Callable[[str, bytes], None], most_bytes: int, help: str) -> None:
     """An uploader that hands over a file's name and content, and is then empty again."""
-    key = f"file-{st.session_state.get('uploads', 0)}"
+    state = visit()
+    key = f"file-{state.uploads}"
 
-    def changed() -> None:
-        if file := st.session_state[key]:
-            st.session_state.uploads = st.session_state.get("uploads", 0) + 1
+    def take(file: Any) -> None:
+        if file:
+            state.uploads += 1
             receive(file.name, file.getvalue())
 
+    changed = partial(state.line.changes.append, (key, take))
     st.file_uploader(label, key=key, on_change=changed, max_upload_size=most_bytes >> 20, help=help)

@@ -68,6 +68,8 @@ class Visit(Desk):
     """The last result that came from the upload, with its key."""
     parcel: tuple[str, str, bytes] | None = None
     """A hand-in on its way to the browser: an id, its fingerprint and its content."""
+    uploads: int = 0
+    """Counts the files taken. A new key empties the uploader."""
     pinned: bool = False
     """Whether the Pin menu has done its job, and should close."""
     line: Line = field(default_factory=Line)

@@ -16,7 +16,7 @@ own_seed = true
 written = true
 [[step]]
 page = "boundaries"
-settings = { click = "orange", panels = "idk", n = 40 }
+settings = { click = "orange", panels = "idk,cs0,rbf", n = 40 }
 open = ["C"]
 question = "First?"
 explanation = "."

@@ -22,7 +22,7 @@ function createDesk(line) {
   }
 
   function yieldToOtherTab() {
-    if (desk.elsewhere || leaving) return;
+    if (desk.elsewhere || leaving || failure) return; // what could not be saved is in this tab alone
     desk.elsewhere = true;
     if (!asking) notices.ask("Your work is now open in another tab.", { "Go on in this tab": comeBack });
   }
@@ -81,9 +81,9 @@ function createDesk(line) {
   desk.open = async () => {
     desk.opening = true;
     const found = await claimStore().catch(fail);
-    otherTabs.postMessage("taken");
-    const { parts = {}, summary, active, saved, born, events } = found ?? {};
-    Object.assign(desk, { parts, summary: { ...summary, names: String(summary?.names ?? "") }, born: born ?? TAB });
+    if (found) otherTabs.postMessage("taken");
+    const { parts, summary, active, saved, born, events } = found ?? { ...desk, events: line.queue.splice(0) };
+    Object.assign(desk, { parts, summary: { ...summary, names: String(summary?.names ?? "") }, born: born ?? Math.random() });
     Object.assign(desk, { active: +active || Date.now(), saved: +saved || 0, elsewhere: false, opening: false });
     asking = false;
     notices.dismiss();

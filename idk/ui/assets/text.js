@@ -3,14 +3,11 @@
 // Show the server's text, unless the user is ahead of it. Until the browser's desk is back, it is not theirs.
 function settle(box) {
   const { data, input } = box;
-  const trusted = !!window.idkLine?.trusted;
-  input.readOnly = !!data.live && !trusted && !box.ready;
-  box.ready ||= trusted && data.heard >= idkLine.greeted;
-  if (box.ready && (!trusted || data.heard < idkLine.greeted)) return;
-  if (!box.ready && data.live) {
-    input.readOnly = true;
-    return void setTimeout(() => input.isConnected && settle(box), 50);
-  }
+  const current = !!window.idkLine?.trusted && data.heard >= idkLine.greeted;
+  box.ready ||= current;
+  input.readOnly = !!data.live && !box.ready;
+  if (input.readOnly) return void setTimeout(() => input.isConnected && settle(box), 50);
+  if (box.ready && !current) return;
   const waiting = window.idkLine?.ahead(data.target, data.heard);
   const text = waiting ? waiting.payload.at(-1) : data.text;
   const emptied = data.number && !input.value && document.activeElement === input;
