@@ -1,5 +1,6 @@
 """Plotly figures for notebooks, in the app's style: a boundary, a Gram matrix, and MKL weights."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -57,7 +58,7 @@ def weights(mkl: Any, names: Sequence[str] | None = None) -> Any:
     values = np.atleast_2d(mkl.weights_)
     if names is None:
         kernels = getattr(mkl, "kernels_", [f"matrix {r}" for r in range(values.shape[1])])
-        names = [getattr(kernel, "__name__", str(kernel)) for kernel in kernels]
+        names = [_short(kernel) for kernel in kernels]
     if len(names) != values.shape[1]:
         raise Refusal(f"There are {values.shape[1]} kernels but {len(names)} names.")
     figure = models.weights(values, list(map(str, names)), list(mkl.classes_))
@@ -71,6 +72,13 @@ def _scores(model: Any, grid: Any) -> Array:
     if len(model.classes_) == 2 and hasattr(model, "predict_proba"):
         return 2 * model.predict_proba(grid)[:, 1] - 1
     return (np.asarray(model.predict(grid))[:, None] == model.classes_).astype(float)
+
+
+def _short(kernel: Any) -> str:
+    """A kernel's description, with its numbers to three digits."""
+    return re.sub(
+        r"\d+\.\d{4,}", lambda number: f"{float(number[0]):.3g}", getattr(kernel, "__name__", str(kernel))
+    )
 
 
 def _labels(y: ArrayLike, rows: int) -> Array:

@@ -6,8 +6,8 @@ import numpy as np
 
 from idk.arrays import Array
 from idk.figures import plane
-from idk.figures.canvas import Figure, Span
-from idk.figures.raster import tint
+from idk.figures.canvas import Figure, Panel, Span
+from idk.figures.raster import tint, zero_line
 from idk.figures.style import CLASS_MARKERS, INK, MUTED, POSITIVE
 from idk.text import plot_text
 
@@ -39,17 +39,19 @@ def boundary(
     panel = plane.plane(figure, x=x, y=y | {"scaleanchor": False})
     if scores.ndim == 2:
         plane.shade(panel, scores, across, up)
-        plane.level(panel, scores, across, up, name="boundary")
+        _curve(panel, scores, spans, name="boundary")
     for position in range(scores.shape[2] if scores.ndim == 3 else 0):
         lead = scores[..., position] - np.delete(scores, position, axis=2).max(axis=2)
-        plane.shade(panel, lead, across, up, picture=tint(0.25 * (lead[::-1] > 0), _colour(position)))
-        plane.level(panel, lead, across, up)
+        # Plotly draws only one of several pictures in the very same place.
+        nudged = (across[0] + 1e-6 * position * (across[1] - across[0]), across[1])
+        plane.shade(panel, lead, nudged, up, picture=tint(0.25 * (lead[::-1] > 0), _colour(position)))
+        _curve(panel, lead, spans)
     size = plane.point_size(sum(map(len, points.values())), 9)
     for position, (label, X) in enumerate(points.items()):
         panel.points(X[:, 0], X[:, 1], class_marker(position) | {"size": size}, name=plot_text(str(label)))
     if len(support):
         panel.points(support[:, 0], support[:, 1], plane.ring(size), name="support vector")
-    figure.legend()
+    _legend(figure)
     return figure
 
 
@@ -89,8 +91,20 @@ def weights(values: Array, kernels: list[str], classes: list[Any]) -> Figure:
         panel.bars(
             row, places, _colour(position), orientation="h", name=f"{plot_text(str(label))} against the rest"
         )
-    figure.legend()
+    _legend(figure)
     return figure
+
+
+def _curve(panel: Panel, values: Array, spans: list[Span], **trace: Any) -> None:
+    """Where a grid of values is 0. It is traced in cells, so that its rounding suits data of any scale."""
+    cells = np.arange(len(values), dtype=float)
+    low, high = np.transpose(spans)
+    x, y = (low + zero_line(cells, cells, values) / cells[-1] * (high - low)).T
+    panel.line(x, y, INK, width=2, hoverinfo="skip", **trace)
+
+
+def _legend(figure: Figure) -> None:
+    figure.legend(y=1.01, yref="paper")
 
 
 def _colour(position: int) -> str:
