@@ -1,44 +1,41 @@
 """What works on my data?"""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from idk.ui import page
-from idk.ui.reading import column_table, label_controls, layout_controls, paste_box
-from idk.ui.upload import file_control
+from idk.ui.predicting import show_prediction
+from idk.ui.reading import column_table, file_controls, layout_controls, onward_button
 
-from idk.studies.data import Reading, chosen_file
+from idk.studies.data import Reading, Rules
 
 with page("data") as p:
     s = p.settings
-    upload = p.visit.upload if s.source == "file" else None
-    reading = s.view == "reading"
+    compares = s.view in ("comparison", "predict")
 
     p.controls("source")
-    file_control(p)
-    with p.sidebar or st.sidebar, st.container():
-        if upload:
-            label_controls(upload)
-        else:
-            paste_box()
-        if s.source != "file":
-            st.download_button(
-                "Download this sample", chosen_file(s, None).content, s.source, width="stretch"
-            )
-    if not reading:
-        p.controls("negations", "confusion")
+    file_controls(p)
+    if compares:
+        p.controls("numbers", "balanced")
+    if s.view == "comparison":
+        p.controls("confusion")
+    if s.view == "rules":
+        p.controls("row")
+    if s.view != "reading":
+        p.controls("negations")
     with p.more():
-        if upload and p.sidebar:
-            with p.sidebar:
-                layout_controls(upload)
-        p.controls("methods", "folds", "rows", "seed", idle="These shape the comparison." * reading)
+        layout_controls(p)
+        p.controls("seed")
+        p.controls("methods", "folds", "rows", idle="These three shape the comparison." * (not compares))
 
-    beside = p.aside() if reading else None
-    result = p.show()
-    if beside and isinstance(result, Reading):
-        with beside:
-            column_table(result, editable=upload is not None)
-        if p.offers("view") and "view" not in p.link.lock:
-            onward = replace(s, view="comparison")
-            p.above.button("Looks right: compare →", on_click=p.visit.adopt, args=(onward,), type="primary")
+    if s.view == "predict":
+        show_prediction(p)
+    else:
+        beside = p.aside() if s.view == "reading" else None
+        result = p.show()
+        if beside and isinstance(result, Reading):
+            with beside:
+                column_table(result, editable=s.source == "file")
+            onward_button(p, result)
+        if isinstance(result, Rules) and result.model.rules:
+            digits = {name: st.column_config.NumberColumn(format="%.2f") for name in ("precision", "weight")}
+            st.dataframe(result.listed(), hide_index=True, column_config=digits, alt="The rules")

@@ -1,11 +1,13 @@
 """A short program that makes a page's numbers and figure."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from idk.catalogue.entries import Plugin
 from idk.catalogue.plugins import plugins_of
 from idk.course.exhibits import Exhibit
 from idk.settings import Settings
+from idk.studies.data.prediction import Prediction, recipe
 from idk.studies.upload import Upload
 
 _SCRIPT = '''"""The numbers and the figure of idk-lab's page "{title}"."""
@@ -27,6 +29,28 @@ Path("{page}-numbers.csv").write_bytes(spreadsheet_csv(result.numbers()))
 draw(result).to_plotly().write_html("{page}-figure.html")
 '''
 
+_REFIT = '''"""Fit the method that did best on idk-lab's page "Your data", and label new rows.
+
+Run it beside the training file, as: python predict.py NEW_ROWS.csv
+"""
+
+import sys
+from pathlib import Path
+
+from idk import read_table
+from idk.learning import read_new_rows
+from idk.studies.data import refit
+from idk.text import spreadsheet_csv
+{plugins}
+table = read_table({reading})
+model = refit(table, {recipe})
+
+new = read_new_rows(table, sys.argv[1] if len(sys.argv) > 1 else {new!r})
+labelled = new.given.assign(predicted=model.predict(new.frame))
+print(labelled.to_string(index=False), *new.notes, sep="\\n")
+Path("predictions.csv").write_bytes(spreadsheet_csv(labelled))
+'''
+
 
 def script(exhibit: Exhibit, settings: Settings, upload: Upload | None = None) -> str:
     """The program's text, with its plug-ins inside. It reads an uploaded file from the folder it runs in."""
@@ -38,12 +62,30 @@ def script(exhibit: Exhibit, settings: Settings, upload: Upload | None = None) -
             "upload": f"upload = Upload.open({upload.name!r}{choices})\n",
             "arguments": "settings, upload",
         }
-    plugins = "".join(map(_loading, plugins_of(settings.listed_keys())))
-    parts["plugins"] = plugins and f"from idk.catalogue import load_plugin\n{plugins}"
+    parts["plugins"] = _plugins(settings.listed_keys())
     fields = "\n".join(f"    {name}={getattr(settings, name)!r}," for name in settings.kinds())
     return _SCRIPT.format(
         title=exhibit.title, page=exhibit.page, record=exhibit.record, fields=fields, **parts
     )
+
+
+def refit_script(result: Prediction, file: Upload) -> str:
+    """A program that fits a prediction's model again, and labels a file's rows."""
+    chosen, choices = (
+        recipe(result.comparison),
+        file.choices | ({"kinds": dict(file.kinds)} if file.kinds else {}),
+    )
+    return _REFIT.format(
+        plugins=_plugins([chosen["method"]]),
+        reading=repr(file.name) + "".join(f", {name}={value!r}" for name, value in choices.items()),
+        recipe=", ".join(f"{name}={value!r}" for name, value in chosen.items()),
+        new=result.source or file.name,
+    )
+
+
+def _plugins(keys: Iterable[str]) -> str:
+    loads = "".join(map(_loading, plugins_of(keys)))
+    return loads and f"from idk.catalogue import load_plugin\n{loads}"
 
 
 def _loading(plugin: Plugin) -> str:

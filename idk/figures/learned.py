@@ -50,7 +50,7 @@ def rule_bars(
 def draw_rules(result: Rules) -> Figure:
     """The heaviest rules, beside the support vectors that weigh most on one row."""
     rules, classes = result.model.rules, list(result.table.class_counts)
-    line, answer = result.table.lines[result.row], plot_text(shorten(result.answer, 14))
+    answer = plot_text(shorten(result.answer, 14))
     figure = Figure(result.caption, layout={"margin": {"l": 8, "r": 8, "t": 44, "b": 50}, "bargap": 0.15})
     words = []
     for place, (rule, holds) in enumerate(zip(rules[:MOST_DRAWN], result.holding, strict=False)):
@@ -61,7 +61,7 @@ def draw_rules(result: Rules) -> Figure:
     first = f", the first {MOST_DRAWN}" * (len(rules) > MOST_DRAWN)
     title = f"<b>Rules for “{plot_text(shorten(result.table.label_name, 30))}”</b>, heaviest first{first}"
     colours = [class_colour(classes, rule.label) for rule in rules]
-    rule_bars(figure, (0, 0.68), f"{title}<br>◀ holds on line {line}", rules, words, colours)
+    rule_bars(figure, (0, 0.68), f"{title}<br>◀ holds in row {result.row + 1}", rules, words, colours)
 
     votes = result.votes[:MOST_SUPPORT]
     names = [
@@ -70,7 +70,7 @@ def draw_rules(result: Rules) -> Figure:
     ]
     x = _FIXED | {"title": f"push towards “{answer}”", "zeroline": True, "zerolinecolor": MUTED, "nticks": 4}
     y = _FIXED | {"type": "category", "autorange": "reversed", "showgrid": False}
-    title = f"<b>Line {line}</b>: the strongest<br>of {len(result.votes):,} support vectors"
+    title = f"<b>Row {result.row + 1}</b>: the strongest<br>of {len(result.votes):,} support vectors"
     colours = [class_colour(classes, label) for label in votes["class"]]
     hover = "%{y}: %{x:.2f}<extra></extra>"
     figure.panel((0.82, 1), title=title, x=x, y=y).bars(

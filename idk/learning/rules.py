@@ -87,12 +87,17 @@ def top_rules(
             if others and more <= errors + 0.02 * len(bits) and len(others) <= 1.5 * len(kept):
                 kept = others
         candidates += [(weight, terms, label) for terms, weight in kept.items()]
-    rules = []
+    rules: list[Rule] = []
     for weight, terms, label in sorted(candidates, key=lambda found: -found[0]):
         covered, right = test_bits[:, terms].all(axis=1), test_labels == label
         searched = len(by_class) * most_terms * math.comb(len(names), len(terms))
         tries = len(candidates) if held_out else searched
         rows, hits = int(covered.sum()), int(right[covered].sum())
+        if any(
+            r.label == label and r.precision * rows >= hits and r.covers(test_bits)[covered].all()
+            for r in rules
+        ):
+            continue  # it is a special case of a heavier rule
         if hits > rows / 2 and _luck(hits, rows, right.sum(), len(right)) <= LEVEL / tries:
             rules.append(
                 Rule(tuple(str(names[bit]) for bit in terms), label, rows, hits / rows, weight, terms)

@@ -135,7 +135,7 @@ class Scores:
             ).strip()
         tied = [name for name in self.predictions if name != best and not self.beats(best, name)]
         rivals = f"{len(tied)} other methods" if len(tied) > 3 else listing(tied)
-        ties = f" Its lead over {rivals} can be luck." if tied else " It beats every other method too."
+        ties = f" Allowing for luck, it ties with {rivals}." if tied else " It beats every other method too."
         return f"{lead}, which beats guessing the majority class ({self.baseline:.1%}).{ties * (count > 1)}"
 
     @property

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from idk.memo import memo
-from idk.tables import Table, read_table
+from idk.tables import Table, TableError, read_table
 
 T = TypeVar("T")
 Recall = Callable[[Hashable, Callable[[], Any]], Any]
@@ -54,6 +54,14 @@ class Upload:
         """The file as read."""
         choices: dict[str, Any] = self.choices | {"kinds": dict(self.kinds)}
         return read_table(self.content, name=self.name, **choices)
+
+    @cached_property
+    def sheets(self) -> tuple[str, ...]:
+        """A workbook's sheets, even if the chosen one cannot be read."""
+        try:
+            return self.table.sheets
+        except TableError as error:
+            return error.sheets
 
 
 def remembered(key: Hashable, make: Callable[[], T], upload: Upload | None) -> T:

@@ -10,8 +10,10 @@ from idk.text import listing, shorten
 class TableError(Refusal):
     """The content cannot be read as a table. The message says where, and what to do.
 
-    `columns` holds the column names if reading got far enough to know them.
+    `columns` holds the column names if reading got far enough to know them, and `sheets` a workbook's.
     """
+
+    sheets: tuple[str, ...] = ()
 
     def __init__(self, message: str, columns: Sequence[str] = ()) -> None:
         super().__init__(message)

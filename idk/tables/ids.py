@@ -7,9 +7,10 @@ import numpy as np
 from idk.tables.cells import Cells
 
 _ID_WORD = re.compile(
-    r"\b(id|uid|uuid|guid|idx|rowid|userid|rownames?|timestamp|zeitstempel|horodateur|e ?mail)\b"
-    r"|^(index|row|row (no|number|names?)|no|nr|num|number|s ?no|s[lr] no|serial( no| number)?|#|unnamed 0"
-    r"|case|obs|subject|participant|respondent|sample code number|(first |last |full |user ?|sur)?name)$"
+    r"\b(id|uid|uuid|guid|idx|(row|user|respondent|student)id|rownames?|timestamp"
+    r"|zeitstempel|horodateur|e ?mail)\b|^(index|row|row (no|number|names?)|no|nr|num|number|s ?no|s[lr] no"
+    r"|serial( no| number)?|#|unnamed 0|case|obs|subject|participant|respondent|sample code number"
+    r"|(first |last |full |user ?|sur)?name)$"
 )
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}\b")
 

@@ -47,7 +47,7 @@ def read_table(
         table = draft.finish(threshold, name or _name_of(source))
         _check_width(table)
     except TableError as error:
-        error.columns = tuple(draft.names)
+        error.columns, error.sheets = tuple(draft.names), grid.sheets
         raise
     return table
 

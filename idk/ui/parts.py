@@ -49,7 +49,7 @@ class Page:
                 st.warning(as_markdown(notice))
         self.above = st.container(horizontal=True, vertical_alignment="center")
         self._stage, self.below = st.container(key="stage"), st.container(key="caption")
-        self._status = self._stage.container(key="status").empty()
+        self.status = self._stage.container(key="status").empty()
 
         with st.sidebar.container():
             if position:
@@ -106,7 +106,7 @@ class Page:
     def show(self, on_click: Click | None = None) -> Any:
         """Run the study and draw its result, which is returned; or say what to change, and return None."""
         try:
-            shown = compute(self.exhibit, self.settings, self._status)
+            shown = compute(self.exhibit, self.settings, self.status)
         except Refusal as error:
             self.refuse(str(error))
             return None
@@ -116,7 +116,7 @@ class Page:
     def present(self, shown: Shown, on_click: Click | None = None, keepable: bool = True) -> None:
         """Draw a result with its caption and notes. Only a `keepable` one can be pinned and downloaded."""
         self.shown = shown if keepable else None
-        self._status.empty()
+        self.status.empty()
         with self._stage:
             components.figure("figure", shown.spec, shown.alt, on_click and self._listener(on_click))
         self.below.markdown(as_markdown(shown.result.caption))
@@ -127,7 +127,7 @@ class Page:
 
     def refuse(self, reason: str) -> None:
         """Fade the last figure, and say why there is no new one."""
-        self._status.warning(as_markdown(reason))
+        self.status.warning(as_markdown(reason))
         with self._stage:
             components.figure("figure", None, reason)
 

@@ -18,6 +18,8 @@ from idk.text import code, shorten
 def choose(upload: Upload | None) -> None:
     """Make `upload` the data of every page; None forgets the file."""
     state = visit()
+    if not (upload and state.upload and upload.content == state.upload.content):
+        state.new_rows = None
     state.upload, state.private = upload, (None, None)
     state.change("view", EXHIBITS["data"].settings.kinds()["view"], "reading")  # check before comparing
     for exhibit in (exhibit for exhibit in EXHIBITS.values() if "source" in exhibit.settings.kinds()):

@@ -14,6 +14,7 @@ from idk.course.kept import Packer
 from idk.refusal import Refusal
 from idk.settings import Settings
 from idk.settings.fields import FieldKind
+from idk.studies.upload import Upload
 
 Handler = Callable[[Any], None]
 _thread = local()
@@ -66,6 +67,8 @@ class Visit(Desk):
     """The page and the query with which the session began."""
     private: tuple[Any, Any] = (None, None)
     """The last result that came from the upload, with its key."""
+    new_rows: Upload | None = None
+    """A second file, whose rows are to be labelled."""
     parcel: tuple[str, str, bytes] | None = None
     """A hand-in on its way to the browser: an id, its fingerprint and its content."""
     uploads: int = 0

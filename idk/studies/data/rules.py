@@ -134,8 +134,9 @@ class Rules:
         rules = f"rule{'s' * (len(met) > 1)} {', '.join(met)}" if met else "no rule"
         trained = " It was a training row." * (self.row in self.model.training)
         return (
-            f"{self.finding} The row on line {self.table.lines[self.row]} meets {rules}; the model answers "
-            f"“{shorten(self.answer)}”, and the file says “{shorten(self.table.y[self.row])}”.{trained}"
+            f"{self.finding} Row {self.row + 1} (line {self.table.lines[self.row]} of the file) "
+            f"meets {rules}; the model answers “{shorten(self.answer)}”, and the file says "
+            f"“{shorten(self.table.y[self.row])}”.{trained}"
         )
 
     @property

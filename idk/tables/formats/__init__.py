@@ -35,7 +35,12 @@ class Hints(NamedTuple):
 def parse(data: bytes, hints: Hints, notes: list[str]) -> Grid:
     """The table in an unpacked file."""
     if data.startswith(ZIP):
-        return _parse_workbook(data, hints, notes)
+        titles: list[str] = []
+        try:
+            return _parse_workbook(data, hints, titles, notes)
+        except TableError as error:
+            error.sheets = tuple(titles)
+            raise
     text, encoding = decode(data, hints.encoding, notes)
     try:
         grid = _parse_text(text, hints, notes)
@@ -48,15 +53,15 @@ def parse(data: bytes, hints: Hints, notes: list[str]) -> Grid:
     return grid
 
 
-def _parse_workbook(data: bytes, hints: Hints, notes: list[str]) -> Grid:
-    rows, chosen, sheets = xlsx.read(data, hints.sheet, notes)
+def _parse_workbook(data: bytes, hints: Hints, titles: list[str], notes: list[str]) -> Grid:
+    rows, chosen = xlsx.read(data, hints.sheet, titles, notes)
     if all(filled(row.cells) == 1 for row in rows):
         notes.append("Each row of the sheet is in a single cell, so the cells were split like a text file.")
         texts = {row.line: "".join(row.cells).replace("\n", " ") for row in rows}
         grid = _parse_text("\n".join(texts.get(at + 1, "") for at in range(rows[-1].line)), hints, notes)
     else:
         grid = _parse_rows("xlsx", rows, hints, notes)
-    grid.format, grid.sheet, grid.sheets = "xlsx", chosen, sheets
+    grid.format, grid.sheet, grid.sheets = "xlsx", chosen, tuple(titles)
     return grid
 
 

@@ -13,13 +13,13 @@ from idk.tables.limits import check_cells, check_rows, check_shape
 _LAST_ROW = 2**20
 
 
-def read(data: bytes, sheet: str | int | None, notes: list[str]) -> tuple[list[Row], str, tuple[str, ...]]:
-    """The rows of one sheet, its name, and the names of all. The fullest visible sheet is the default."""
+def read(data: bytes, sheet: str | int | None, titles: list[str], notes: list[str]) -> tuple[list[Row], str]:
+    """The rows and the name of one sheet, by default the fullest visible one. `titles` gets all names."""
     try:
         with warnings.catch_warnings():
             # openpyxl warns of styles and extensions that it does not keep.
             warnings.filterwarnings("ignore", module="openpyxl")
-            return _read(data, sheet, notes)
+            return _read(data, sheet, titles, notes)
     except (TableError, MemoryError, ImportError):
         raise
     except Exception as error:
@@ -29,9 +29,9 @@ def read(data: bytes, sheet: str | int | None, notes: list[str]) -> tuple[list[R
         ) from error
 
 
-def _read(data: bytes, sheet: str | int | None, notes: list[str]) -> tuple[list[Row], str, tuple[str, ...]]:
+def _read(data: bytes, sheet: str | int | None, titles: list[str], notes: list[str]) -> tuple[list[Row], str]:
     with closing(_open(data, values=True)) as book:
-        titles = tuple(page.title for page in book.worksheets)
+        titles += [page.title for page in book.worksheets]
         visible = [page.title for page in book.worksheets if page.sheet_state == "visible"]
         wanted = (visible or titles) if sheet is None else [_find(sheet, titles)]
         found = {title: _cells(book[title]) for title in wanted}
@@ -49,7 +49,7 @@ def _read(data: bytes, sheet: str | int | None, notes: list[str]) -> tuple[list[
     width = max(map(len, texts.values()))
     check_shape(len(texts), width)
     rows = [Row(line, cells + [""] * (width - len(cells))) for line, cells in sorted(texts.items())]
-    return rows, chosen, titles
+    return rows, chosen
 
 
 def _open(data: bytes, values: bool) -> Any:
@@ -58,7 +58,7 @@ def _open(data: bytes, values: bool) -> Any:
     return load_workbook(io.BytesIO(data), read_only=True, data_only=values, keep_links=False)
 
 
-def _find(sheet: str | int, titles: tuple[str, ...]) -> str:
+def _find(sheet: str | int, titles: list[str]) -> str:
     if sheet in titles:
         return str(sheet)
     if str(sheet) in map(str, range(len(titles))):

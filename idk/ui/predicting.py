@@ -1,0 +1,116 @@
+"""The rows to label: one that is typed, which is a setting, or a second file, which only this tab holds."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from idk.ui import components
+from idk.ui.controls import bound
+from idk.ui.parts import Page
+from idk.ui.results import Shown, compute
+from idk.ui.upload import file_control, one_file
+from idk.ui.visit import visit
+
+from idk.course.script import refit_script
+from idk.learning.new_rows import choices, read_new_rows, usual
+from idk.learning.terms import told_apart
+from idk.refusal import Refusal
+from idk.studies.data import Prediction, chosen_file
+from idk.studies.data.prediction import answers, with_answer
+from idk.studies.upload import Upload
+from idk.tables import MAX_BYTES, Table
+from idk.text import as_markdown, code, shorten, spreadsheet_csv
+
+MOST_TYPED, MOST_LISTED = 40, 1000
+NOT_KEPT = (
+    "This file goes on a reload, and its labels cannot be pinned: download them. A typed row can be pinned."
+)
+
+
+def show_prediction(p: Page) -> None:
+    """The figure, beside the second file's labels or the boxes of the typed row."""
+    beside, new = p.aside(), p.visit.new_rows
+    top, body = beside.container(), beside.container()
+    with top:
+        if p.settings.source == "file" and not p.visit.upload:
+            file_control(p)
+        elif new is None:
+            one_file("Upload new rows to label", _receive, MAX_BYTES, "The same columns, in any order.")
+        else:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.markdown(code(shorten(new.name, 40)), width="stretch")
+                components.button("forget-new", "Use other rows", partial(setattr, p.visit, "new_rows", None))
+    try:
+        file = chosen_file(p.settings, p.visit.upload)
+        if new is None:
+            with body:
+                _typed_row(p, file.table)
+        rows = new and new.recall(file, lambda: read_new_rows(file.table, new.content))
+        shown = compute(p.exhibit, p.settings, p.status)
+        if new and rows:
+            known = shown.result
+            label = partial(Prediction.of, known.table, known.comparison, known.predictor, rows, new.name)
+            shown = Shown.of(p.exhibit, p.settings, new.recall((file, p.settings), label))
+    except Refusal as error:
+        p.refuse(str(error))
+        return
+    p.present(shown, keepable=new is None)
+    with body:
+        _downloads(shown.result, file)
+
+
+def _receive(name: str, content: bytes) -> None:
+    visit().new_rows = Upload(name, content)
+
+
+def _typed_row(p: Page, table: Table) -> None:
+    """A box for each column, filled with its usual value."""
+    kind, typed, names = p.settings.kinds()["typed"], answers(p.settings), list(table.frame)[:MOST_TYPED]
+    if not p.offers("typed"):
+        return
+
+    def change(name: str, value: str) -> None:
+        p.visit.change("typed", kind, with_answer(p.visit.settings("data"), table, name, value))
+
+    more = f" Columns after the first {MOST_TYPED} keep their usual values." * (
+        table.frame.shape[1] > MOST_TYPED
+    )
+    st.markdown(f"**Or type one row.**{more}")
+    locked, sides = (
+        "typed" in p.link.lock,
+        st.container(height=235 if len(names) > 6 else "content").columns(2),
+    )
+    for place, (name, label) in enumerate(zip(names, told_apart(names, 30), strict=True)):
+        value, key = typed.get(name, usual(table, name)), f"typed-{place}-{hash(name)}"
+        with sides[place % 2]:
+            if options := choices(table, name):
+                options = list(dict.fromkeys([*options, value]))
+                st.selectbox(
+                    as_markdown(label), options, disabled=locked, **bound(key, value, partial(change, name))
+                )
+            else:
+                components.field(key, label, name, value, partial(change, name), False, locked)
+    if "typed" in p.visit.mistakes:
+        st.error(as_markdown(p.visit.mistakes["typed"]))
+
+
+def _downloads(result: Prediction, file: Upload) -> None:
+    if result.source:
+        frame = result.labelled()[:MOST_LISTED]
+        st.dataframe(
+            frame.iloc[:, [-1, *range(min(frame.shape[1] - 1, 30))]],
+            hide_index=True,
+            height=28 * min(len(frame), 7) + 38,
+            row_height=28,
+        )
+    with st.container(horizontal=True):
+        saving: dict[str, Any] = {"on_click": "ignore", "icon": ":material/download:"}
+        st.download_button(
+            "Predictions (CSV)", lambda: spreadsheet_csv(result.labelled()), "predictions.csv", **saving
+        )
+        st.download_button(
+            "Script that refits it", lambda: refit_script(result, file), "predict.py", **saving
+        )
+    if result.source:
+        st.caption(NOT_KEPT)
