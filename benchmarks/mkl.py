@@ -71,7 +71,7 @@ def _easy_from_matrices(row: Row, X: Array, y: Array, options: Options) -> Row:
 
 
 def _cka(row: Row, X: Array, y: Array, options: Options) -> Row:
-    """Both sides end with an SVM. The peer's weights may be negative, so they are not compared."""
+    """Both sides end with an SVM. Only the time is compared."""
     matrices = [kernel(X) for kernel in KERNELS]
     return _with_peer(_untested(row, CKA("precomputed"), matrices, y), options, "cka", K=matrices, y=y)[0]
 

@@ -64,7 +64,7 @@ def look_up_shared(rows: Array, columns: Array, table: Array, K: Array) -> None:
 
 @compiled(Matrix, VectorIn, VectorIn)
 def scale(K: Array, rows: Array, columns: Array) -> None:
-    """`K *= rows[:, None]; K *= columns`, in one pass. NumPy's two made EasyMKL a third slower.
+    """`K *= rows[:, None]; K *= columns`, in one pass. NumPy's two took a third of EasyMKL's time.
 
     The two factors are applied in turn, as their product can overflow.
     """
