@@ -8,6 +8,7 @@ from idk.kernels.polynomial import HomogeneousPolynomial, Polynomial
 from idk.kernels.radial import RBF, Cauchy, RationalQuadratic
 from idk.kernels.sampled import HybridNetworks, RandomNetworks
 from idk.kernels.traits import Traits
+from idk.kernels.typed import parse_kernel
 
 __all__ = [
     "RBF",
@@ -29,4 +30,5 @@ __all__ = [
     "Sum",
     "Traits",
     "as_kernel",
+    "parse_kernel",
 ]

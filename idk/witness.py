@@ -1,0 +1,46 @@
+"""Evidence that a similarity is not a kernel."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from idk.arrays import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Witness:
+    """Rows and weights c with Σ c_i c_j k(x_i, x_j) = `value` < 0. For a kernel it would be ‖Σ c_i φ(x_i)‖².
+
+    `eigenvalue` is the lowest of the whole matrix.
+    """
+
+    eigenvalue: float
+    rows: Array
+    weights: Array
+    value: float
+
+
+def find_witness(K: Array) -> Witness | None:
+    """A few rows on which the symmetric matrix `K` is not positive semi-definite; None if it is.
+
+    >>> find_witness(np.array([[1.0, 0, 2], [0, 1, 0], [2, 0, 1]])).rows.tolist()
+    [0, 2]
+    """
+    rounding = 1e-7 * np.abs(K.diagonal()).sum() + 1e-300
+    values, vectors = np.linalg.eigh(K)
+    if values[0] >= -rounding:
+        return None
+
+    def lowest(rows: Array) -> float:
+        return float(np.linalg.eigvalsh(K[np.ix_(rows, rows)])[0]) if len(rows) else 0.0
+
+    # Keep enough of the eigenvalue to be seen in two decimals, where the whole matrix has that much.
+    enough = max(-0.02 * np.abs(K).max(), values[0] / 10)
+    rows = np.arange(len(K))
+    for row in np.argsort(np.abs(vectors[:, 0])):  # from the least involved up
+        if lowest(rest := rows[rows != row]) <= enough:
+            rows = rest
+    block = K[np.ix_(rows, rows)]
+    weights = np.linalg.eigh(block)[1][:, 0]
+    weights /= weights[np.abs(weights).argmax()]
+    return Witness(float(values[0]), rows, weights, float(weights @ block @ weights))
