@@ -3,36 +3,44 @@
 import streamlit as st
 
 from idk.ui import frame
-from idk.ui.pins import seed_box
-from idk.ui.shell import script_of, step_link
+from idk.ui.shell import step_link
+from idk.ui.start import card, contents, live_picture
 from idk.ui.toolbar import glossary
 
 from idk.course.exhibits import EXHIBITS
+from idk.course.glossary import linked
 from idk.course.lesson import lessons
 from idk.course.links import Position
 
-with frame("start") as visit:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.title("idk-lab: see what a kernel learns")
-        with st.popover("Glossary"):
-            glossary()
-    st.markdown(
-        "Deep kernels, support vector machines and multiple kernel learning, live. "
-        "Open a question and move a control, or follow a lesson: predict, try, reveal."
-    )
-
-    explore, *columns = st.columns([1.35, 1, 1, 1], border=True)
-    with explore:
-        st.header("Explore")
+with frame("start"):
+    picture, words = st.columns([1, 2.7], vertical_alignment="center")
+    with words:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.title("idk-lab: see what a kernel learns")
+            with st.popover("Glossary"):
+                glossary()
+        st.markdown(
+            linked(
+                "**← Drag a point.** That line is an SVM: it keeps the widest band between two "
+                "classes, and only "
+                "the ringed points hold it. A kernel lets the same idea draw curves, and even stand in for a "
+                "neural network. Follow a lesson, or open any picture below."
+            )
+        )
+        with st.container(key="parts", horizontal=True):
+            for lesson in lessons().values():
+                step_link(Position(lesson, 1), f"**{lesson.title} →**", projector=False)
+        st.caption(
+            "The pages call their two sources **the paper**, “Improper Deep Kernels” (Heinemann, "
+            "Livni, Eban, "
+            "Elidan and Globerson, 2016), and **the slides**, “Kernels and representation” (Aiolli, 2017)."
+        )
+    with st.container(key="cards"):
         for exhibit in EXHIBITS.values():
-            st.page_link(script_of(exhibit.page), label=f"**{exhibit.title}:** {exhibit.question}")
-
-    for index, lesson in enumerate(lessons().values()):
-        with columns[index % len(columns)]:
-            st.header(lesson.title)
-            st.caption(lesson.introduction)
-            if lesson.own_seed:
-                seed_box(lesson.name)
-            large = not lesson.written and st.toggle("Projector mode", key=f"large-{lesson.name}")
-            for number, step in enumerate(lesson.steps, start=1):
-                step_link(Position(lesson, number), f"{number}\\. {step.title}", large)
+            card(exhibit)
+    with st.container(key="lessons"):
+        for lesson in lessons().values():
+            with st.container(border=True):
+                contents(lesson)
+    with picture:  # last, as the very first fit waits for the solver
+        live_picture()

@@ -1,6 +1,7 @@
 """From a slider's move to the painted figure in Chromium, beside a plain Streamlit page."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import count
 from statistics import median
 from typing import Any
 
@@ -21,8 +22,9 @@ WebSocket.prototype.send = function (message) {
     window.sent ??= performance.now();
     send.call(this, message);
 };
-const drawn = () => document.querySelector(".js-plotly-plot:has(.barlayer .point)");
-const numbers = () => JSON.stringify([drawn().layout.annotations.map(a => a.text), drawn().data.at(-1).x]);
+const drawn = () => document.querySelector(".js-plotly-plot:has(.barlayer .point, ~ .idk-handle)");
+const numbers = () =>
+    JSON.stringify([drawn().layout.annotations.map(a => a.text), drawn().data.slice(-3).map(t => t.x)]);
 window.arm = () => {
     const before = numbers(), armed = performance.now();
     window.sent = undefined;
@@ -55,8 +57,9 @@ def rows(options: Options) -> Iterator[Row]:
             (_open(browser, plain.url), POINTS, "ArrowRight"),
             (_open(browser, f"{app.url}/boundaries?teacher=64,64"), "First layer's width", "ArrowLeft"),
         ]
-        laps = [[_move(*move) for move in moves] for _ in range(WARM_UP + MOVES)][WARM_UP:]
-    ours, peer, wide = ([lap[index][0] for lap in laps] for index in range(3))
+        drag = _dragger(_open(browser, f"{app.url}/svm", ".idk-handle"))
+        laps = [[*(_move(*move) for move in moves), drag()] for _ in range(WARM_UP + MOVES)][WARM_UP:]
+    ours, peer, wide, dragged = ([lap[index][0] for lap in laps] for index in range(4))
     blank, peer_blank, wide_blank = (sum(lap[index][1] for lap in laps) for index in range(3))
     name = "`go.Contour` and `SVC`"
     note = f"blank in {blank} of {MOVES} moves, the peer in {peer_blank}"
@@ -64,13 +67,31 @@ def rows(options: Options) -> Iterator[Row]:
     work = f"the same, a new architecture from [{63 - WARM_UP},64] to [{64 - WARM_UP - MOVES},64]"
     note, fault = f"slowest {1000 * max(wide):.0f} ms", "went blank" * bool(wide_blank)
     yield Row(work, "that page's move", within(1), median(wide), median(peer), note=note, fault=fault)
+    yield Row("drag to paint on `svm`", "the `boundaries` slider", within(1), median(dragged), median(ours))
 
 
-def _open(browser: Any, url: str) -> Any:
+def _dragger(page: Any) -> Callable[[], tuple[float, bool]]:
+    """Holds a point, and times one more pull at each call."""
+    box = page.locator(".idk-handle").first.bounding_box()
+    across, up = count(box["x"] + box["width"] / 2, -5), box["y"] + box["height"] / 2
+    page.mouse.move(next(across), up)
+    page.mouse.down()
+
+    def pull() -> tuple[float, bool]:
+        page.wait_for_timeout(400)
+        page.evaluate("arm()")
+        page.mouse.move(next(across), up)
+        seconds, blank = page.evaluate("lap")
+        return seconds, blank
+
+    return pull
+
+
+def _open(browser: Any, url: str, drawn: str = ".js-plotly-plot .barlayer .point") -> Any:
     page = browser.new_context(viewport={"width": 1280, "height": 720}).new_page()
     page.add_init_script(_STOPWATCH)
     page.goto(url)
-    page.wait_for_selector(".js-plotly-plot .barlayer .point", timeout=120_000)
+    page.wait_for_selector(drawn, timeout=120_000)
     return page
 
 

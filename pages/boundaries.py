@@ -14,7 +14,7 @@ with page("boundaries") as p:
     taught = not own and WORLDS[s.data].world is None
     unused = "" if taught or (s.linked and not s.tuned) else "This data has no teacher."
 
-    p.controls("data")
+    p.controls("data", *["formula"] * ("typed" in s.panels))
     if own:
         file_control(p)
     p.controls("teacher", live=True, idle=unused or "Here they shape only the kernels." * (not taught))

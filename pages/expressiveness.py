@@ -3,6 +3,8 @@
 from idk.ui import page
 from idk.ui.inputs import input_controls, more_input_controls
 
+from idk.studies.families import RELATED
+
 with page("expressiveness") as p:
     s = p.settings
     if s.view == "extremes":
@@ -23,4 +25,8 @@ with page("expressiveness") as p:
                 p.controls("seed")
             else:
                 more_input_controls(p)
+    if p.sidebar and not (p.link.position or p.link.projector):
+        kernel = next((key for key, family in RELATED.items() if family == s.family), "rbf")
+        plane = {"view": "kernel", "family": kernel, "seed": str(s.seed)}
+        p.sidebar.page_link("pages/svm.py", label="See the boundaries: SVM →", query_params=plane)
     p.show()

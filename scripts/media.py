@@ -1,4 +1,4 @@
-"""Record the README's animation and screenshot from the running app: `python -m scripts.media`."""
+"""Record the README's pictures and the start page's thumbnails from the app: `python -m scripts.media`."""
 
 import io
 from collections.abc import Iterator
@@ -6,10 +6,14 @@ from collections.abc import Iterator
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
+from idk.course.exhibits import EXHIBITS
 from tests.browser.driver import CHROMIUM, FLAGS, ROOT, Visitor, server
 
 MEDIA = ROOT / "docs" / "media"
-SIZE = (960, 540)
+THUMBNAILS = ROOT / "idk" / "course" / "thumbnails"
+SIZE, THUMBNAIL = (960, 540), (400, 180)
+VIEWS = {"data": "?view=comparison"}
+"""Where a page's first view is not its most telling one."""
 
 
 def tour(visitor: Visitor) -> Iterator[int]:
@@ -27,11 +31,22 @@ def tour(visitor: Visitor) -> Iterator[int]:
     yield 2500
 
 
+def thumbnails(visitor: Visitor) -> None:
+    """Each page's figure, small."""
+    THUMBNAILS.mkdir(exist_ok=True)
+    for page in EXHIBITS:
+        visitor.open(page + (VIEWS.get(page) or "?seed=0")).page.wait_for_timeout(700)
+        picture = Image.open(io.BytesIO(visitor.page.locator(".idk-figure").screenshot())).convert("RGB")
+        small = picture.resize(THUMBNAIL, Image.Resampling.LANCZOS).quantize(96, Image.Quantize.FASTOCTREE)
+        small.save(THUMBNAILS / f"{page}.png", optimize=True)
+
+
 def main() -> None:
     MEDIA.mkdir(exist_ok=True)
     frames, durations = [], []
     with server() as app, sync_playwright() as playwright:
         visitor = Visitor(playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS), app.url)
+        thumbnails(visitor)
         for duration in tour(visitor):
             visitor.page.wait_for_timeout(700)
             picture = Image.open(io.BytesIO(visitor.page.screenshot())).convert("RGB")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 import joblib
 import numpy as np
@@ -22,16 +22,19 @@ from idk.kernels import (
     Polynomial,
     RandomNetworks,
     as_kernel,
+    parse_kernel,
 )
 from idk.kernels.grids import ARC_COSINE_LAYERS, IDK_WIDTHS, RBF_WIDTHS
 from idk.network import Readout
 from idk.refusal import Refusal
-from idk.text import counted
+from idk.text import counted, shorten
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class Architecture:
-    """What a page's controls say about networks. With `tuned`, the paper's lists replace `widths`."""
+    """What a page's controls say about its kernels. With `tuned`, the paper's lists replace `widths`."""
 
     widths: tuple[int, ...] = (40, 20)
     readout: Readout = "linear"
@@ -39,6 +42,7 @@ class Architecture:
     features: int = 256
     seed: int = 0
     tuned: bool = False
+    formula: str = "exp(-3*dist)"
 
 
 @dataclass(frozen=True)
@@ -64,13 +68,15 @@ Candidates = Mapping[str, Kernel | Learner]
 class KernelEntry(Entry):
     """`on_plane` gives the candidates for a panel, and `on_table` those for a file's training rows.
 
-    Where one is None, the kernel is not offered. With `bits`, it takes nothing but 0s and 1s.
+    `ladder` gives the family in the plane, from smooth to sharp. Where one is None, the kernel is not
+    offered. With `bits`, it takes nothing but 0s and 1s.
     """
 
     description: str
     on_plane: Callable[[Architecture], Candidates] | None = None
     on_table: Callable[[Array], Candidates] | None = None
     bits: bool = False
+    ladder: Callable[[Architecture], Mapping[str, Kernel]] | None = None
 
 
 def spread(X: Array) -> float:
@@ -88,9 +94,16 @@ def _arc_cosine(order: int, a: Architecture) -> Candidates:
     return {counted(layers, "layer"): ArcCosine(order, layers, a.bias) for layers in tried}
 
 
-def _polynomials(degrees: Iterable[int]) -> Candidates:
+def _polynomials(degrees: Iterable[int]) -> dict[str, Kernel]:
     return {f"degree {degree}": Polynomial(degree) for degree in degrees}
 
+
+def _typed(a: Architecture) -> dict[str, Kernel]:
+    return {shorten(a.formula, 30): parse_kernel(a.formula)}
+
+
+_BELLS = (10, 3, 1, 0.3, 0.1, 0.03, 0.01, 0.003, 0.001)
+_DEPTHS = range(1, 9)
 
 KERNELS = Entries(
     KernelEntry(
@@ -100,6 +113,7 @@ KERNELS = Entries(
         "The dot product x·z. Its boundary is a straight line.",
         on_plane=lambda a: {"": HomogeneousPolynomial(1)},
         on_table=lambda X: {"": HomogeneousPolynomial(1)},
+        ladder=lambda a: {"": HomogeneousPolynomial(1)},
     ),
     KernelEntry(
         "polynomial",
@@ -108,6 +122,7 @@ KERNELS = Entries(
         "(x·z + 1) to a power. Its features are the products of up to that many coordinates.",
         on_plane=lambda a: _polynomials((2, 3, 5, 8)),
         on_table=lambda X: _polynomials((2, 3, 4)),
+        ladder=lambda a: _polynomials((1, 2, 3, 4, 6, 8, 12, 16)),
     ),
     KernelEntry(
         "rbf",
@@ -116,6 +131,7 @@ KERNELS = Entries(
         "exp(−‖x − z‖²/width): a bell around each point.",
         on_plane=lambda a: {f"width {width:g}": RBF(1 / width) for width in RBF_WIDTHS},
         on_table=lambda X: {f"width {w:g} × spread": RBF(1 / (w * spread(X))) for w in (10, 3, 1, 0.3)},
+        ladder=lambda a: {f"width {width:g}": RBF(1 / width) for width in _BELLS},
     ),
     KernelEntry(
         "cauchy",
@@ -124,6 +140,7 @@ KERNELS = Entries(
         "1/(1 + ‖x − z‖²/width): a bell with long tails.",
         on_plane=lambda a: {f"width {width:g}": Cauchy(width) for width in RBF_WIDTHS},
         on_table=lambda X: {f"width {w:g} × spread": Cauchy(w * spread(X)) for w in (3, 1, 0.3, 0.1)},
+        ladder=lambda a: {f"width {width:g}": Cauchy(width) for width in _BELLS},
     ),
     KernelEntry("rational", "Rational quadratic", "#78a22f", "The Cauchy kernel, under another name."),
     KernelEntry(
@@ -133,6 +150,7 @@ KERNELS = Entries(
         "The improper deep kernel: the mean of f(x) f(z) over all threshold networks f of given widths.",
         on_plane=_deep,
         on_table=lambda X: {f"widths {list(widths)}": ImproperDeep(widths) for widths in IDK_WIDTHS},
+        ladder=lambda a: {f"depth {depth}": ImproperDeep((16,) * depth, bias=1) for depth in _DEPTHS},
     ),
     KernelEntry(
         "cs0",
@@ -141,6 +159,7 @@ KERNELS = Entries(
         "Cho and Saul's kernel of an infinitely wide network of threshold units.",
         on_plane=lambda a: _arc_cosine(0, a),
         on_table=lambda X: {f"depth {layers}": ArcCosine(0, layers) for layers in (1, 2, 3)},
+        ladder=lambda a: {f"depth {depth}": ArcCosine(0, depth, bias=1) for depth in _DEPTHS},
     ),
     KernelEntry(
         "cs1",
@@ -149,6 +168,7 @@ KERNELS = Entries(
         "Cho and Saul's kernel of an infinitely wide network of ReLU units.",
         on_plane=lambda a: _arc_cosine(1, a),
         on_table=lambda X: {f"depth {layers}": ArcCosine(1, layers) for layers in (1, 2, 3)},
+        ladder=lambda a: {f"depth {depth}": ArcCosine(1, depth, bias=1) for depth in _DEPTHS},
     ),
     KernelEntry(
         "random",
@@ -168,6 +188,9 @@ KERNELS = Entries(
         on_table=lambda X: {f"degree {degree}": Conjunctive(degree).normalized() for degree in range(1, 6)},
         bits=True,
     ),
+    KernelEntry(
+        "typed", "Your formula", "#5c6bc0", "A kernel that you type.", on_plane=_typed, ladder=_typed
+    ),
 )
 
 
@@ -183,7 +206,10 @@ def add_kernel(
     for candidate in candidates.values():  # so that a mistake shows now, and not in a lecture
         training_matrix(candidate, rows)
         candidate(rows[:3], rows)
-    _offer(key, label, candidates, colour, description, bits)
+    anywhere, planar = _always(candidates), None if bits else _always(candidates)
+    KERNELS.add(
+        KernelEntry(key, label, colour or spare_colour(key), description, planar, anywhere, bits, planar)
+    )
 
 
 def add_classifier(key: str, label: str, classifier: Any, colour: str = "", description: str = "") -> None:
@@ -192,15 +218,12 @@ def add_classifier(key: str, label: str, classifier: Any, colour: str = "", desc
     rows = _trial_rows(bits=False)
     for candidate in candidates.values():
         candidate.fit(rows, np.sign(rows[:, 0])).decision_function(rows)
-    _offer(key, label, candidates, colour, description, bits=False)
+    anywhere = _always(candidates)
+    KERNELS.add(KernelEntry(key, label, colour or spare_colour(key), description, anywhere, anywhere))
 
 
-def _offer(key: str, label: str, candidates: Candidates, colour: str, description: str, bits: bool) -> None:
-    def always(_: object) -> Candidates:
-        return candidates
-
-    on_plane = None if bits else always
-    KERNELS.add(KernelEntry(key, label, colour or spare_colour(key), description, on_plane, always, bits))
+def _always(candidates: T) -> Callable[[object], T]:
+    return lambda _: candidates
 
 
 def _by_name(given: Any) -> dict[str, Any]:

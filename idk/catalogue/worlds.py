@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from idk.catalogue.entries import Entries, Entry
-from idk.datasets import Moons, Quadrants, Rings, Spirals, World
+from idk.datasets import Clouds, Moons, Quadrants, Rings, Spirals, World
 from idk.datasets.plane import Formula
 from idk.refusal import Refusal
 
@@ -28,6 +28,7 @@ WORLDS = Entries(
     _entry("moons", "Moons", Moons()),
     _entry("xor", "Quadrant XOR", Quadrants()),
     _entry("spirals", "Spirals", Spirals()),
+    _entry("clouds", "Two clouds", Clouds()),
 )
 
 

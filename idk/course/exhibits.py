@@ -1,7 +1,8 @@
 """The pages that show a figure. Each has a study, a drawing and formulas under its own name."""
 
+import tomllib
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from importlib import import_module
 from importlib.resources import files
 
@@ -32,6 +33,10 @@ class Exhibit:
         """The page's formulas, in Markdown."""
         return (files("idk.course") / "formulas" / f"{self.page}.md").read_text(encoding="utf-8")
 
+    def guide(self, settings: Settings) -> str:
+        """How to read the view that these settings name."""
+        return _guides()[self.page][getattr(settings, "view", "default")]
+
     def reads_file(self, settings: Settings) -> bool:
         """Whether these settings ask for the user's own file."""
         return self.takes_file and getattr(settings, "source", "") == "file"
@@ -47,9 +52,15 @@ class Exhibit:
         return import_module(f"idk.figures.{self.page}").draw(result)
 
 
+@cache
+def _guides() -> dict[str, dict[str, str]]:
+    return tomllib.loads((files("idk.course") / "guides.toml").read_text(encoding="utf-8"))
+
+
 EXHIBITS = {
     exhibit.page: exhibit
     for exhibit in (
+        Exhibit("svm", "SVM", "Where should the boundary go?", "SvmSettings"),
         Exhibit("kernel", "Kernel", "What does a random network say about two points?", "KernelSettings"),
         Exhibit(
             "boundaries",

@@ -115,6 +115,19 @@ class Spirals(World):
 
 
 @dataclass(frozen=True)
+class Clouds(World):
+    """Two round clouds that a line parts."""
+
+    def field(self, X: Array) -> Array:
+        return X @ _CLOUD_CENTRE
+
+    def sample(self, n: int, rng: np.random.Generator) -> Array:
+        cloud, turn, out = rng.random((n, 3)).T
+        offsets = 0.48 * np.sqrt(out)[:, None] * _circle(2 * np.pi * turn)
+        return np.where(cloud[:, None] < 0.5, _CLOUD_CENTRE, -_CLOUD_CENTRE) + offsets
+
+
+@dataclass(frozen=True)
 class Formula(World):
     """The whole square, labelled by a function of rows that is positive, or true, on one class."""
 
@@ -135,6 +148,7 @@ def flip_labels(y: Array, noise: float, rng: np.random.Generator) -> Array:
     return np.where(rng.random(len(y)) < within("noise", noise, 0, 1), -y, y)
 
 
+_CLOUD_CENTRE = np.array([0.47, 0.37])
 _WINDING = 3 * np.pi
 _MOON_CENTRE, _MOON_RADIUS = np.array([-0.265, -0.13]), 0.53
 

@@ -11,6 +11,7 @@ from idk.figures.style import INK, MUTED, colour_of
 from idk.studies.bounds import Ball, DimensionBound, Learning, MarginBounds
 from idk.studies.bounds.formulas import DIRECT, PROJECTED
 from idk.studies.bounds.learning import BASELINE, ERROR, HINGE, REPEATS
+from idk.studies.bounds.words import power
 
 _BOUND, _PROJECTED = "#c2562f", "#6f7fd0"
 _POWERS = {"tickprefix": "10<sup>", "ticksuffix": "</sup>", "tickformat": ",~f", "tickangle": 0}
@@ -38,7 +39,7 @@ def _learning(figure: Figure, result: Learning) -> None:
         "title": "loss or error",
         "range": [0, max(1.3, 1.1 * result.target, 1.1 * float(rows[HINGE].max()))],
     }
-    title = f"<b>What the IDK's SVM needs</b><br>mean of {REPEATS} runs ± 2 s.e."
+    title = f"<b>What the IDK's SVM needs</b><br>mean of {REPEATS} runs ± 1 standard error"
     x = {
         "title": "training samples, M",
         "type": "log",
@@ -50,7 +51,7 @@ def _learning(figure: Figure, result: Learning) -> None:
     for name, (colour, dash) in styles.items():
         _measured(measured, rows.samples, rows[name], rows[f"{name}, standard error"], colour, dash, name)
     reach = 3 * result.ball.asked if result.ball.radius else 10
-    x = _exponents("samples, M (each step multiplies the exponent)", 0.25, max(reach, 10))
+    x = _exponents("samples, M (note the exponents: 1, 10, 100, …)", 0.25, max(reach, 10))
     both = figure.panel(
         right,
         title="<b>What the bound asks for</b><br>beside the same curve",
@@ -67,14 +68,14 @@ def _learning(figure: Figure, result: Learning) -> None:
     samples, loss = result.promise()
     samples, loss = np.append(samples, 10 * reach), np.append(loss, result.settings.ceiling)
     both.line(samples[samples > 0], loss[samples > 0], _BOUND, name="Theorem 4.1", hoverinfo="skip")
-    _here(both, result.ball.asked, result.target, "Corollary 4.3", _power(result.ball.asked), "top left")
+    _here(both, result.ball.asked, result.target, "Corollary 4.3", power(result.ball.asked), "top left")
 
 
 def _ball(figure: Figure, result: Ball) -> None:
     s, (left, right) = result.settings, split(2, 0.11)
     x = {"title": "radius of the ball, 1/L", "type": "log", "dtick": 1, "exponentformat": "power"}
     x |= {"range": [np.log10(RADII[0]) - 0.2, 0.2]}
-    title = f"<b>Perturbing the teacher's {result.weights:,} weights</b><br>mean ± 2 s.e."
+    title = f"<b>Perturbing the teacher's {result.weights:,} weights</b><br>mean ± 1 standard error"
     loss = figure.panel(left, title=title, x=x, y={"title": "expected hinge loss", "range": [-0.03, 1.12]})
     for name, found in (("output as in the paper", result.printed), ("output amplified", result.amplified)):
         colour = colour_of("IDK") if found is result.chosen else MUTED
@@ -88,7 +89,7 @@ def _ball(figure: Figure, result: Ball) -> None:
     asked.line(RADII, result.asked_by_radius, _BOUND, name="Corollary 4.3", hoverinfo="skip")
     if result.radius:
         _here(loss, result.radius, s.ceiling, "the measured 1/L", f"{result.radius:.2g}", "top left")
-        _here(asked, result.radius, result.asked, "", _power(result.asked), "bottom left")
+        _here(asked, result.radius, result.asked, "", power(result.asked), "bottom left")
 
 
 def _dimension(figure: Figure, result: DimensionBound) -> None:
@@ -100,20 +101,20 @@ def _dimension(figure: Figure, result: DimensionBound) -> None:
     samples = np.array([0, reach])
     x = asked | {"title": "samples, M", "nticks": 3}
     y = _POWERS | {"title": "excess loss allowed", "range": [-reach / 5 - 3, reach / 2]}
-    theorem = figure.panel(first, title="<b>Theorem 4.1</b><br>as M grows", x=x, y=y)
+    theorem = figure.panel(first, title="<b>More samples, less loss</b><br>Theorem 4.1", x=x, y=y)
     theorem.line(samples, result.excess(samples), _BOUND, name="the bound", hoverinfo="skip")
     _here(theorem, result.asked, np.log10(s.epsilon), "these settings", f"ε = {s.epsilon:g}", "top right")
 
     L, x = np.geomspace(1, 10_000, 2), _DECADES | {"title": "instability, L", "dtick": 2, "range": [0, 4]}
-    by_L = figure.panel(second, title="<b>Corollary 4.3</b><br>a power of L", x=x, y=asked)
+    by_L = figure.panel(second, title="<b>A power of L</b><br>Corollary 4.3", x=x, y=asked)
     by_L.line(L, result.samples(L, s.N), _BOUND, hoverinfo="skip")
     _here(by_L, s.L, result.asked, "")
 
     N = np.array([1, most_weights])
     x = {"title": "weights, N", "nticks": 3, "tickangle": 0, "range": [0, most_weights]}
-    by_N = figure.panel(third, title="<b>Corollary 4.3</b><br>exponential in N", x=x, y=asked | {"title": ""})
+    by_N = figure.panel(third, title="<b>Exponential in N</b><br>Corollary 4.3", x=x, y=asked | {"title": ""})
     by_N.line(N, result.samples(s.L, N), _BOUND, hoverinfo="skip")
-    _here(by_N, s.N, result.asked, "", _power(result.asked), "top right" if s.L < 2 else "bottom right")
+    _here(by_N, s.N, result.asked, "", power(result.asked), "top right" if s.L < 2 else "bottom right")
 
 
 def _round_up(value: float) -> float:
@@ -128,8 +129,8 @@ def _margin(figure: Figure, result: MarginBounds) -> None:
     sweeps = (
         (
             left,
-            "<b>As the margin grows</b>",
-            {"title": "margin γ (the data gap)"},
+            "<b>As the data gap grows</b>",
+            {"title": "data gap, γ"},
             gamma,
             s.gamma,
             result.samples(gamma, s.d),
@@ -146,7 +147,7 @@ def _margin(figure: Figure, result: MarginBounds) -> None:
     for across, title, x, values, here, found in sweeps:
         heights = np.concatenate(list(found.values()))
         y = _exponents(_ASKED, min(heights.min(), 1), max(1.5 * heights.max(), 12))
-        panel = figure.panel(across, title=f"{title}<br>each step up multiplies the exponent", x=x, y=y)
+        panel = figure.panel(across, title=f"{title}", x=x, y=y)
         for name, colour, dash in ((DIRECT, _BOUND, "solid"), (PROJECTED, _PROJECTED, "dash")):
             panel.line(
                 values, found[name], colour, dash, hoverinfo="skip", **_named(name if across is left else "")
@@ -169,13 +170,9 @@ def _exponents(title: str, low: float, high: float) -> Spec:
         "type": "log",
         "range": span,
         "tickvals": ticks,
-        "ticktext": list(map(_power, ticks)),
+        "ticktext": [f"10<sup>{tick:,.0f}</sup>" for tick in ticks],
         "tickangle": 0,
     }
-
-
-def _power(exponent: float) -> str:
-    return f"10<sup>{exponent:,.{int(exponent % 1 > 0 and exponent < 10)}f}</sup>"
 
 
 def _named(name: str) -> Spec:
@@ -191,7 +188,7 @@ def _here(panel: Panel, x: float, y: float, name: str, text: str = "", side: str
 def _measured(
     panel: Panel, x: ArrayLike, mean: ArrayLike, error: ArrayLike, colour: str, dash: str, name: str
 ) -> None:
-    bars = {"array": 2 * np.asarray(error), "color": colour, "width": 3, "thickness": 1.5}
+    bars = {"array": np.asarray(error), "color": colour, "width": 3, "thickness": 1.5}
     marker = {"symbol": "circle" if dash == "solid" else "square-open", "size": 7}
     hover = "%{x}: %{y:.3f}<extra></extra>"
     panel.line(

@@ -42,9 +42,9 @@ def _margin(result: MarginResult) -> Figure:
     x = {"title": "margin (the data gap)", "tickvals": result.rows.margin.unique()}
     left, right = split(2, 0.1)
     title = _title("Advantage over RBF", "the paper: the IDK's is the largest at every margin")
-    over_rbf = figure.panel(left, title=title, x=x, y="accuracy points ± 2 s.e.")
+    over_rbf = figure.panel(left, title=title, x=x, y="accuracy points ± 1 s.e.")
     title = _title("The IDK's lead over CS0 and CS1", "the paper: above 0 at every margin")
-    lead = figure.panel(right, title=title, x=x, y="accuracy points ± 2 s.e.")
+    lead = figure.panel(right, title=title, x=x, y="accuracy points ± 1 s.e.")
     for kernel in ("IDK", "CS0", "CS1"):
         rows = result.rows[result.rows.kernel == kernel]
         hover = {
@@ -68,7 +68,7 @@ def _features(result: FeaturesResult) -> Figure:
     x = {"title": "sampled networks, D", "type": "log", "tickvals": counts, "tickformat": ",d"}
     left, right = split(2, 0.1)
     title = _title("Test accuracy", "the paper: random features rise, but a gap remains")
-    accuracy = figure.panel(left, title=title, x=x, y="% ± 2 s.e. of the gap")
+    accuracy = figure.panel(left, title=title, x=x, y="% ± 1 s.e. of the gap")
     y = {"title": "‖estimate − K‖ / ‖K‖", "type": "log", "dtick": 1}
     error = figure.panel(right, title=_title("Gram error", "theory: 4 times the networks halve it"), x=x, y=y)
     closed, ends = result.of(CLOSED).iloc[0], counts[[0, -1]]
@@ -136,18 +136,18 @@ def _images(result: ImageResult) -> Figure:
     ours = result.rows.dropna(subset="accuracy")
     x = {"range": [-0.6, len(ours) - 0.1]}
     title = _title(f"Ours: {DATASETS[result.settings.dataset]}", f"{result.facts['train']:,} training images")
-    accuracy = figure.panel((0, 0.25), title=title, x=x, y="test accuracy, % ± 2 s.e.")
+    accuracy = figure.panel((0, 0.25), title=title, x=x, y="test accuracy, % ± 1 s.e.")
     title = _title("Advantage over RBF", "on the same test images")
-    advantage = figure.panel((0.34, 0.56), title=title, y="accuracy points ± 2 s.e.")
+    advantage = figure.panel((0.34, 0.56), title=title, y="accuracy points ± 1 s.e.")
     advantage.rule("y", 0, colour_of("RBF"))
     for row in ours.itertuples():
         colour = colour_of(row.kernel)
         marker, hover = {"color": colour, "size": 11}, f"%{{y:.2f}}<extra>{row.chosen}</extra>"
         text = {"mode": "markers+text", "texttemplate": "%{y:.1f}", "textposition": "middle right"}
-        whiskers = _whiskers([2 * row.stderr], colour)
+        whiskers = _whiskers([row.stderr], colour)
         accuracy.points([row.kernel], [row.accuracy], marker, error_y=whiskers, hovertemplate=hover, **text)
         if row.kernel != "RBF":
-            whiskers = _whiskers([2 * row.advantage_stderr], colour)
+            whiskers = _whiskers([row.advantage_stderr], colour)
             advantage.points([row.kernel], [row.advantage], marker, error_y=whiskers, hovertemplate=hover)
     title = _title("The paper's Table 1", "published figures, on the full sets")
     paper = figure.panel((0.65, 1), title=title, y={"title": "test accuracy, %", "range": [48, 90]})
@@ -167,7 +167,7 @@ def _title(ours: str, remark: str) -> str:
 def _curve(panel: Panel, style: str, x: pd.Series, y: pd.Series, error: pd.Series, **trace: Any) -> None:
     colour, dash, symbol = _CURVES[style]
     marks: Spec = {"mode": "lines+markers", "marker": {"symbol": symbol, "size": 9}}
-    panel.line(x, y, colour, dash, error_y=_whiskers(2 * error, colour), legendgroup=style, **marks, **trace)
+    panel.line(x, y, colour, dash, error_y=_whiskers(error, colour), legendgroup=style, **marks, **trace)
 
 
 def _whiskers(lengths: Any, colour: str) -> Spec:

@@ -14,7 +14,15 @@ from idk.studies.families import IDENTITY
 from idk.studies.mkl import Recovered, SlidesWeights, Steps, Weights
 from idk.text import plot_text, shorten
 
-_TABLE_ROWS = ("test accuracy", "AUC", "ratio R²/ρ²", "R², ρ²", "spectral ratio", "above 1%, 1/Σw²")
+_TABLE_ROWS = (
+    "test accuracy ± s.e.",
+    "AUC",
+    "kernels above 1%",
+    "spectral ratio",
+    "radius R",
+    "hull distance ρ",
+    "ratio R²/ρ²",
+)
 _HIDDEN = {"visible": False, "fixedrange": True}
 
 
@@ -60,26 +68,27 @@ def _weights(result: Weights) -> Figure:
     y = rungs | {"title": mixes.ladder.axis, "automargin": True}
     ratios = mixes.spectral_ratios
     base = figure.panel(
-        first, (0.36, 1), "<b>Spectral ratio</b>", _HIDDEN | {"range": [0, 1.5 * ratios.max()]}, y
+        first, (0.4, 1), "<b>Spectral ratio</b>", _HIDDEN | {"range": [0, 1.5 * ratios.max()]}, y
     )
     _lying_bars(base, labels, ratios, colour_of(mixes.ladder.kind), [f"{ratio:.2f}" for ratio in ratios])
-    table = figure.panel((0, 1), (0, 0.34), x=_HIDDEN, y=_HIDDEN)
+    table = figure.panel((0, 1), (0, 0.38), x=_HIDDEN, y=_HIDDEN)
     table.points([], [], {})  # Plotly leaves out axes that have no trace
     _cells(table, first[1] - 0.01, [f"<b>{row}</b>" for row in _TABLE_ROWS], "right")
 
     x = _HIDDEN | {"range": [0, 1.5 * max(fit.weights.max() for fit in result.learned.values())]}
     for (name, fit), across in zip(result.learned.items(), others, strict=True):
         title = "Weights: " * (across == others[0] and len(others) < 7) + coloured(name)
-        panel = figure.panel(across, (0.36, 1), title, x, rungs | {"showticklabels": False})
+        panel = figure.panel(across, (0.4, 1), title, x, rungs | {"showticklabels": False})
         _lying_bars(panel, labels, fit.weights, colour_of(name), _percentages(fit.weights))
         scored, thin = mixes.methods[name], sparsity(fit.weights)
         cells = [
             f"<b>{scored.accuracy:.1%}</b> ± {100 * scored.stderr:.1f}",
             f"{scored.auc:.1%}",
-            f"{fit.ratio:,.1f}" + " (ridge)" * bool(fit.ridge),
-            f"{fit.radius2:.2g}, {fit.margin2:.2g}",
+            str(thin.above_one_percent),
             f"{fit.spectral_ratio:.2f}",
-            f"{thin.above_one_percent}, {thin.effective:.1f}",
+            f"{fit.radius2**0.5:.3g}",
+            f"{fit.margin2**0.5:.3g}",
+            f"{fit.ratio:,.1f}" + " (ridge)" * bool(fit.ridge),
         ]
         _cells(table, across[0], cells, "left")
     return figure
@@ -110,7 +119,7 @@ def _steps(result: Steps) -> Figure:
     labels = [label.split()[0] for label in rungs.kernels]
     tallest = max(shares(step.weights).max() for step in history) or 1.0
     y = {"title": "weight", "range": [0, 1.12 * tallest], "tickformat": ".0%"}
-    x: Spec = {"title": rungs.axis, "type": "category"}
+    x: Spec = {"title": rungs.axis, "type": "category", "dtick": 1}
     weights = shares(history[result.at].weights)
     figure.panel(left, title=f"<b>Weights at step {result.at}</b>", x=x, y=y).bars(
         labels, weights, colour, text=_percentages(weights), textposition="outside", hoverinfo="skip"
@@ -132,11 +141,16 @@ def _sparsity(result: SlidesWeights) -> Figure:
         "EasyMKL's and RM-GD's weights over ten conjunctive degrees, on the slides' data and on this.",
         layout={"margin": {"l": 64, "r": 6, "t": 28, "b": 50}, "bargap": 0.12},
     )
+    ticks: Spec = {}
+    own = list(result.mixes.ladder.kernels)
+    if IDENTITY in own:  # it takes the place after the last degree, but is none
+        ticks = {"tickvals": [1, len(own)], "ticktext": ["1" * (len(own) > 1), "identity"], "tickangle": 0}
     groups = list(result.numbers().groupby("dataset", sort=False))
     for column, ((dataset, rows), across) in enumerate(zip(groups, split(len(groups), 0.015), strict=True)):
         for (_, row), up in zip(rows.iterrows(), reversed(split(2, 0.05)), strict=True):
             top = row.method == "EasyMKL"
-            x = {"title": "" if top else "degree", "tickvals": [1, 4, 7, 10], "showticklabels": not top}
+            x: Spec = {"title": "" if top else "degree", "tickvals": [1, 4, 7, 10], "showticklabels": not top}
+            x |= ticks if dataset == result.HERE else {}
             y = {"range": [0, 1.02], "tickformat": ".0%", "dtick": 0.25, "showticklabels": not column}
             y |= {} if column else {"title": f"{row.method}'s weight"}
             panel = figure.panel(across, up, f"<b>{dataset}</b>" * top, x | {"showline": True}, y)

@@ -26,6 +26,13 @@ def tint(shares: Array, colour: str) -> str:
     return _png(np.rint(255 * np.clip(shares, 0, 1)), bytes.fromhex(colour[1:]) * 256, bytes(range(256)))
 
 
+def signed_tint(shares: Array, colour: str, below: str) -> str:
+    """As `tint`, with the colour `below` for negative shares. Plotly draws only one picture in one place."""
+    palette = bytes.fromhex(below[1:]) * _LEVELS + bytes.fromhex(colour[1:]) * (_LEVELS + 1)
+    opacities = bytes(255 * abs(level) // _LEVELS for level in range(-_LEVELS, _LEVELS + 1))
+    return _png(np.rint(_LEVELS * np.clip(shares, -1, 1)) + _LEVELS, palette, opacities)
+
+
 def zero_line(x: Array, y: Array, values: Array) -> Array:
     """The points of the curves on which a field is 0, with a row of NaN between curves."""
     found: Any = contour_generator(x, y, values, line_type="ChunkCombinedNan").lines(0.0)

@@ -55,7 +55,7 @@ def _learned(figure: Figure, result: Learned) -> None:
     hover: Spec = {"hovertemplate": "%{y:.1%}"}
     panel.bars(degrees, result.fit.weights, translucent(colour_of(method), 0.75), name=method, **hover)
     tick = {"symbol": "line-ew", "size": 16, "line": {"color": INK, "width": 2.5}}
-    panel.points(degrees, result.fit.again, tick, name="the same, on the other half", **hover)
+    panel.points(degrees, result.fit.again, tick, name="learned again on other rows", **hover)
     for expansion, shares, mark in zip(result.expansions, result.given, _MARKS, strict=False):
         marks: Spec = {"mode": "lines+markers", "marker": {"symbol": mark, "size": 10}, "cliponaxis": False}
         panel.line(

@@ -5,6 +5,8 @@ from idk.text import plot_text
 
 INK = "#1f2430"
 """Lines and marks in the text's colour. The page swaps this exact value for its theme's."""
+PAPER = "#fefefd"
+"""The same for the page's background."""
 MUTED = "#8a8f99"
 GRID = "rgba(138,143,153,0.25)"
 CLEAR = "rgba(0,0,0,0)"

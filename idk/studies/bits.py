@@ -137,7 +137,8 @@ def _generated_rows(s: BitSettings) -> Rows:
     if len(set(data.y)) < 2:
         raise Refusal(f"The rule is {bool(data.y[0])!s} on all {len(data.y)} rows. Change it, or add rows.")
     chosen = stratified_sample(data.y, s.rows, s.seed)
-    notes = sampling_note(len(chosen), len(data.y))
+    notes: tuple[str, ...] = (f"The DNF is {_rule(s)}.",) if s.source == "dnf" else ()
+    notes += sampling_note(len(chosen), len(data.y))
     return Rows(title, data.X[chosen], data.y[chosen], np.arange(len(chosen)), s.negations, notes, data.names)
 
 

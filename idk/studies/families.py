@@ -17,6 +17,8 @@ FAMILIES = {
     "idk-width": "IDK width",
     "arc-cosine": "Arc-cosine depth",
 }
+RELATED = {"rbf": "rbf", "polynomial": "polynomial", "idk": "idk-depth", "cs0": "arc-cosine"}
+"""The family that varies each of the catalogue's kernels."""
 IDENTITY = "identity (acts as a ridge)"
 
 

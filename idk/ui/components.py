@@ -11,10 +11,10 @@ from streamlit.components import v1, v2
 from idk.ui import line
 from idk.ui.visit import visit
 
-from idk.figures.style import INK
+from idk.figures.style import INK, PAPER
 
 _SCRIPTS = {
-    "figure": ["planes", "figure"],
+    "figure": ["planes", "handles", "figure"],
     "line": ["store", "notices", "desk", "places", "line"],
     "receipt": ["news"],
 }
@@ -33,16 +33,28 @@ def figure(
     alt: str,
     on_click: Callable[[float, float], None] | None = None,
     height: int | None = None,
+    on_gesture: Callable[[Any, str], None] | None = None,
 ) -> None:
     """A Plotly figure that is updated in place, so it never goes blank. Without a `spec` the last one fades.
 
     It fills the window unless it has a `height`. `on_click` hears of clicks on the figure's planes.
+    `on_gesture` hears what is done to its handles, with a name that all moves of one drag share.
     """
     # This serves plotly.js from the installed package, so that no other host is asked.
     plotly = v1.declare_component("plotly", path=str(files("plotly") / "package_data"))
 
-    data = {"spec": spec, "alt": alt, "ink": INK, "height": height, "projector": visit().projector}
+    data = {
+        "spec": spec,
+        "alt": alt,
+        "ink": INK,
+        "paper": PAPER,
+        "height": height,
+        "projector": visit().projector,
+    }
     clicks = on_click and line.listen(f"{key}-click", lambda spot: on_click(*spot))
+    if on_gesture:
+        target = line.listen(f"{key}-gesture", lambda event: on_gesture(*event))
+        data |= {"gestures": target, "heard": line.answered(target)}
     _mount("figure", key, data | {"script": f"component/{plotly.name}/plotly.min.js", "clicks": clicks})
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import msgspec
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -18,12 +19,15 @@ from idk.ui.visit import Visit
 
 from idk.course.desk import MOST_STEPS
 from idk.course.exhibits import EXHIBITS
+from idk.course.glossary import linked
 from idk.refusal import Refusal
 from idk.settings import Settings
 from idk.settings.fields import Choice
+from idk.studies.svm import Gesture
 from idk.text import as_markdown
 
 Click = Callable[[Any, float, float], Settings]
+Touch = Callable[[Any, Gesture], Settings]
 
 
 class Page:
@@ -48,6 +52,7 @@ class Page:
             for notice in state.notices:
                 st.warning(as_markdown(notice))
         self.above = st.container(horizontal=True, vertical_alignment="center")
+        st.container(key="guide").caption(linked(self.exhibit.guide(self.settings)))
         self._stage, self.below = st.container(key="stage"), st.container(key="caption")
         self.status = self._stage.container(key="status").empty()
 
@@ -103,27 +108,33 @@ class Page:
         yield
         self.sidebar = outer
 
-    def show(self, on_click: Click | None = None) -> Any:
+    def show(self, on_click: Click | None = None, on_gesture: Touch | None = None) -> Any:
         """Run the study and draw its result, which is returned; or say what to change, and return None."""
         try:
             shown = compute(self.exhibit, self.settings, self.status)
         except Refusal as error:
             self.refuse(str(error))
             return None
-        self.present(shown, on_click)
+        self.present(shown, on_click, on_gesture=on_gesture)
         return shown.result
 
-    def present(self, shown: Shown, on_click: Click | None = None, keepable: bool = True) -> None:
+    def present(
+        self,
+        shown: Shown,
+        on_click: Click | None = None,
+        keepable: bool = True,
+        on_gesture: Touch | None = None,
+    ) -> None:
         """Draw a result with its caption and notes. Only a `keepable` one can be pinned and downloaded."""
         self.shown = shown if keepable else None
         self.status.empty()
         with self._stage:
-            components.figure("figure", shown.spec, shown.alt, on_click and self._listener(on_click))
-        self.below.markdown(as_markdown(shown.result.caption))
+            clicks, gestures = on_click and self._listener(on_click), on_gesture and self._feeler(on_gesture)
+            components.figure("figure", shown.spec, shown.alt, clicks, on_gesture=gestures)
+        self.below.markdown(linked(as_markdown(shown.result.caption)))
         if notes := shown.result.notes:
-            self.below.caption(
-                "  \n".join(as_markdown(note).replace("Warning: ", "⚠️ **Warning:** ") for note in notes)
-            )
+            lines = (as_markdown(note).replace("Warning: ", "⚠️ **Warning:** ") for note in notes)
+            self.below.caption(linked("  \n".join(lines)))
 
     def refuse(self, reason: str) -> None:
         """Fade the last figure, and say why there is no new one."""
@@ -152,6 +163,12 @@ class Page:
     def _listener(self, on_click: Click) -> Callable[[float, float], None]:
         state, page = self.visit, self.exhibit.page
         return lambda x, y: state.act(page, on_click(state.settings(page), x, y))
+
+    def _feeler(self, on_gesture: Touch) -> Callable[[Any, str], None]:
+        state, page = self.visit, self.exhibit.page
+        return lambda what, name: state.act(
+            page, on_gesture(state.settings(page), msgspec.convert(what, Gesture)), name
+        )
 
 
 @contextmanager

@@ -35,7 +35,7 @@ class Shown:
 
 def compute(exhibit: Exhibit, settings: Settings, status: DeltaGenerator) -> Shown:
     """All visitors share the results on generated data. One from an upload stays with its visitor."""
-    with listening(_progress_bar(status)), delegating(run_in_queue):
+    with listening(progress_bar(status)), delegating(run_in_queue):
         if not exhibit.reads_file(settings):
             return _shared(exhibit, settings)
         state = visit()
@@ -49,7 +49,7 @@ def _shared(exhibit: Exhibit, settings: Settings) -> Shown:
     return Shown.of(exhibit, settings, exhibit.run(settings))
 
 
-def _progress_bar(status: DeltaGenerator) -> Listener:
+def progress_bar(status: DeltaGenerator) -> Listener:
     """Drawing the bar also lets Streamlit stop a run whose settings have changed since."""
     due = monotonic() + QUIET_SECONDS
 

@@ -6,6 +6,7 @@ from idk.ui import pins
 from idk.ui.shell import script_of, step_link
 from idk.ui.visit import visit
 
+from idk.course.glossary import linked
 from idk.course.links import Position
 
 
@@ -16,9 +17,9 @@ def heading(position: Position) -> str:
 
 def question(position: Position) -> None:
     """The question above the figure, and the explanation once it is revealed."""
-    st.container(key="question").markdown(position.step.question)
+    st.container(key="question").markdown(linked(position.step.question))
     if st.session_state.get(_reveal_key(position)):
-        st.success(position.step.explanation)
+        st.success(linked(position.step.explanation))
 
 
 def predict(position: Position) -> None:

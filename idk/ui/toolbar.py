@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from importlib.resources import files
 from typing import Any
 
 import streamlit as st
@@ -16,6 +15,7 @@ from idk.ui.visit import Visit, visit
 
 from idk.course.desk import Rules
 from idk.course.exhibits import EXHIBITS
+from idk.course.glossary import table
 from idk.course.links import Link
 from idk.course.script import script
 from idk.text import spreadsheet_csv
@@ -41,7 +41,7 @@ def toolbar(link: Link, shown: Shown | None) -> None:
 
 def glossary() -> None:
     """The words that the pages use."""
-    st.markdown((files("idk.course") / "glossary.md").read_text(encoding="utf-8"))
+    st.markdown(table())
 
 
 def _menu(label: str, content: Callable[[], object] | None) -> None:

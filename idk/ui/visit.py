@@ -75,6 +75,8 @@ class Visit(Desk):
     """Counts the files taken. A new key empties the uploader."""
     pinned: bool = False
     """Whether the Pin menu has done its job, and should close."""
+    toy: Any = None
+    """The settings of the start page's picture."""
     line: Line = field(default_factory=Line)
 
     def take(self, desk: Desk) -> None:

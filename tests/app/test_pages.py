@@ -8,6 +8,7 @@ from idk.ui.bugs import BUG
 from idk.ui.shell import TITLES, script_of
 
 from idk.course.exhibits import EXHIBITS
+from idk.course.glossary import linked
 from idk.course.lesson import lessons
 from tests.shared import ROOT
 
@@ -36,7 +37,7 @@ def test_every_control_that_a_step_opens_is_drawn(lesson, monkeypatch):
     for number, step in enumerate(lesson.steps, start=1):
         asked.clear()
         test = app(step.page, lesson=lesson.name, step=str(number))
-        assert step.question in [text.value for text in test.markdown]
+        assert linked(step.question) in [text.value for text in test.markdown]
         for view, _ in step.settings.kinds()["view"].options if "view" in step.open else ():
             if not set(step.open) <= asked:  # a view's own controls are drawn when it is chosen
                 app(step.page, lesson=lesson.name, step=str(number), view=view)

@@ -7,6 +7,7 @@ import pytest
 
 from idk.course.exhibits import EXHIBITS
 from idk.course.lesson import lessons
+from idk.studies.svm import Gesture, handled
 
 CLAIMS = {}
 SEEDS = (1, 2, 3, 4, 5)
@@ -22,6 +23,71 @@ def accuracies(result):
 
 def curves(result):
     return result.numbers().set_index("angle (°)")
+
+
+def dragged(do, place, shift):
+    """The result after the point at this place has been moved."""
+    before = do()
+    gesture = Gesture("move", tuple(before.points.X[place] + shift), int(before.points.numbers[place]))
+    return do(points=handled(before.settings, gesture).points)
+
+
+@claim("margins", 1)
+def no_line_by_hand_passes_the_svms(do):
+    best = do()
+    assert best.own.margin < 0.9 * best.own.widest == pytest.approx(0.9 * best.line.margin)
+    for a, b, c, d in np.random.default_rng(0).uniform(-1, 1, (50, 4)).round(2):
+        assert do(line=f"{a},{b} {c},{d}").own.margin <= best.line.margin + 1e-9
+
+
+@claim("margins", 2)
+def a_far_point_has_no_pull(do):
+    before = do()
+    far, near = (
+        dragged(do, before.line(before.points.X).argmax(), [0.2, -0.1]),
+        dragged(do, before.alpha.argmax(), [0.1, 0]),
+    )
+    assert far.line.w == pytest.approx(before.line.w)
+    assert near.line.w != pytest.approx(before.line.w, abs=0.01)
+    assert far.logistic.w != pytest.approx(before.logistic.w, abs=1e-3)
+
+
+@claim("margins", 3)
+def cheap_slack_widens_the_band(do):
+    fits = [do(C=C) for C in (100, 10, 1, 0.1)]
+    assert fits[0].line.errors(fits[0].points) > 0
+    for growing in [fit.line.margin for fit in fits], [np.count_nonzero(fit.alpha) for fit in fits]:
+        assert np.diff(growing).min() > -1e-9
+        assert growing[-1] > 2 * growing[0]
+
+
+@claim("margins", 4)
+def a_few_points_on_the_edge_have_all_the_votes(do):
+    end = do(iteration=1000)
+    scores = end.points.y * end.step.line(end.points.X)
+    assert 2 <= np.count_nonzero(end.step.alpha) <= 4
+    assert scores[end.step.alpha > 0] == pytest.approx(1)
+    assert end.step.primal == pytest.approx(end.step.dual)
+
+
+@claim("margins", 5)
+def scaling_keeps_the_ratio(do):
+    whole, half = do(), do(zoom=0.5)
+    assert (2 * half.distance, half.ratio) == pytest.approx((whole.distance, whole.ratio))
+    assert dragged(do, 0, whole.nearest.mean(axis=0) - whole.points.X[0]).ratio > whole.ratio
+
+
+@claim("margins", 6)
+def a_plane_parts_the_lifted_rings(do):
+    flat, risen = do(), do(rise=1)
+    assert risen.errors == 0 < 20 < flat.errors
+    assert risen.products.sum() == pytest.approx(sum(risen.kernel_values))
+
+
+@claim("margins", 7)
+def tanh_is_no_kernel(do):
+    assert do(formula="tanh(dot - 1)").witness.eigenvalue < -1
+    assert "is a kernel" in do(formula="(dot + 1)^3").caption
 
 
 @claim("lecture", 1)

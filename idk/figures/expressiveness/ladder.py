@@ -4,7 +4,7 @@ import numpy as np
 
 from idk.arrays import Array
 from idk.figures.canvas import Figure, Panel, Span, Spec
-from idk.figures.raster import tint
+from idk.figures.raster import signed_tint
 from idk.figures.style import CLEAR, DASHES, INK, MUTED, colour_of, translucent
 from idk.studies.expressiveness import Climb, Extremes
 from idk.studies.expressiveness.grams import Gram
@@ -43,7 +43,7 @@ def draw_accuracy(result: Climb) -> Figure:
     strip = _strip(figure, grams, colour, result.classes)
     for place, gram in enumerate(grams):
         strip.label(f"{gram.label}<br><b>{gram.ratio:.2f}</b>", place, 0, xref=strip.x, yanchor="top")
-    strip.label("rung<br><b>ratio</b>", 0, 0, xanchor="right", yanchor="top", align="right")
+    strip.label("kernel<br><b>ratio</b>", 0, 0, xanchor="right", yanchor="top", align="right")
     _eigenvalues(figure, result, colour)
     y = {"title": "accuracy", "tickformat": ".0%", "rangemode": "tozero"}
     panel = figure.panel((0.57, 1), (0, 0.55), x=rung_axis([g.label for g in grams], result.ladder.axis), y=y)
@@ -52,7 +52,7 @@ def draw_accuracy(result: Climb) -> Figure:
     panel.line(places, [score.training for score in result.scores], MUTED, name="training", **hover)
     errors = {"array": [score.error for score in result.scores], "color": INK, "thickness": 1.5}
     tests = [score.test for score in result.scores]
-    panel.line(places, tests, INK, name="test ± 1 s.e.", error_y=errors, **hover)
+    panel.line(places, tests, INK, name="test ± 1 standard error", error_y=errors, **hover)
     panel.line([-0.5, len(grams) - 0.5], [result.baseline] * 2, MUTED, "dash", 1.5, name="majority class")
     return figure
 
@@ -96,18 +96,21 @@ def _picture(figure: Figure, across: Span, picture: Array, colour: str, cuts: li
     figure.layout[f"yaxis{panel.y[1:]}"]["scaleanchor"] = panel.x
     zoom = _ENLARGED // len(picture)
     cells = picture.repeat(zoom, axis=0).repeat(zoom, axis=1)
-    panel.image(tint(cells, colour), (0, 1), (0, 1))
-    if picture.min() < -0.002:
-        panel.image(tint(-cells, MUTED), (0, 1), (0, 1))
+    panel.image(signed_tint(cells, colour, MUTED), (0, 1), (0, 1))
     x = [value for cut in cuts for value in (cut, cut, np.nan, 0, 1, np.nan)]
     y = [value for cut in cuts for value in (0, 1, np.nan, 1 - cut, 1 - cut, np.nan)]
     panel.line(x or [0], y or [0], INK if cuts else CLEAR, "dot", 0.7, hoverinfo="skip")
 
 
 def _ratios(figure: Figure, grams: list[Gram], rows: int, colour: str, axis: str, name: str) -> Panel:
-    """Bars on a log scale, between the least ratio, 1, and the greatest, √L."""
+    """Bars on a log scale, between the least ratio, 1, and the greatest, √n."""
     ratios, places, top = np.array([gram.ratio for gram in grams]), np.arange(len(grams)), rows**0.5
-    y = {"title": "spectral ratio", "type": "log", "tickvals": [1, 2, 3, 5, 10, 20], "fixedrange": True}
+    y = {
+        "title": "spectral ratio (lower is more general)",
+        "type": "log",
+        "tickvals": [1, 2, 3, 5, 10, 20],
+        "fixedrange": True,
+    }
     y["range"] = [-0.06 * np.log10(top), 1.08 * np.log10(top)]
     panel = figure.panel((0, 1), (0, 0.66), x=rung_axis([gram.label for gram in grams], axis), y=y)
     panel.bars(places, ratios, colour, name=name, width=0.62, hovertemplate="%{y:.4f}<extra></extra>")
@@ -118,7 +121,7 @@ def _ratios(figure: Figure, grams: list[Gram], rows: int, colour: str, axis: str
         panel.label(
             f"<b>{gram.ratio:.2f}</b>", place, np.log10(gram.ratio), xref=panel.x, yref=panel.y, **style
         )
-    for value, text in ((1.0, "1: constant"), (top, f"√L = {top:.2f}:<br>identity")):
+    for value, text in ((1.0, "1: constant"), (top, f"√n = {top:.2f}:<br>identity")):
         panel.rule("y", value)
         panel.label(text, 1, np.log10(value), yref=panel.y, xanchor="left", align="left")
     roots = np.array([gram.rank**0.5 or np.nan for gram in grams])

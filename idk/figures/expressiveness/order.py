@@ -20,7 +20,7 @@ def draw_order(result: Order) -> Figure:
     tally, rungs = result.numbers(), list(result.ladder.kernels)
     x = rung_axis(rungs, result.ladder.axis) | {"range": [-0.2, len(rungs) - 0.7], "ticks": "outside"}
     y = {"title": "data sets", "range": [0, 1.08 * len(result.moves)], "fixedrange": True}
-    panel = figure.panel((0, 0.42), (0, 1), "<b>Falls from each rung to the next</b>", x, y)
+    panel = figure.panel((0, 0.42), (0, 1), "<b>Falls from each kernel to the next</b>", x, y)
     for move, colour in (("falls", _FALLS), ("stays", GRID), ("rises", translucent(MUTED, 0.6))):
         between = np.arange(len(tally)) + 0.5
         panel.bars(between, tally[move], colour, name=f"the ratio {move}", hovertemplate="%{y} data sets")

@@ -26,7 +26,7 @@ def draw(result: Convergence) -> Figure:
         "tickformat": ",d",
     }
     left, right = split(2, 0.1)
-    means = figure.panel(left, title=f"<b>The estimates at {s.angle}°</b>", x=x, y="K ± 2 s.e.")
+    means = figure.panel(left, title=f"<b>The estimates at {s.angle}°</b>", x=x, y="K ± 1 standard error")
     y = {"title": "standard error", "type": "log", "tickvals": _ERROR_TICKS, "tickformat": "~f"}
     errors = figure.panel(right, title="<b>Their standard errors</b>", x=x, y=y)
     if result.exact is not None:
@@ -35,7 +35,7 @@ def draw(result: Convergence) -> Figure:
         )
     for method, found in result.estimates.items():
         colour, mean, error = colour_of(method), found.means[:, s.angle], found.errors[:, s.angle]
-        band = np.append((mean + 2 * error)[1:], (mean - 2 * error)[:0:-1])
+        band = np.append((mean + error)[1:], (mean - error)[:0:-1])
         around = np.append(found.counts[1:], found.counts[:0:-1])
         means.line(around, band, CLEAR, fill="toself", fillcolor=translucent(colour, 0.2), hoverinfo="skip")
         style: Spec = {"mode": "lines+markers", "marker": MARKERS[method] | {"size": 5}}

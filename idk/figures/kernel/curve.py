@@ -60,7 +60,7 @@ def _curves(panel: Panel, result: Curve, factor: int) -> None:
     marked = result.marked
     for method, found in result.estimates.items():
         bars = {
-            "array": 2 * factor * found.errors[-1, marked],
+            "array": factor * found.errors[-1, marked],
             "color": colour_of(method),
             "width": 0,
             "thickness": 1.2,
@@ -71,6 +71,6 @@ def _curves(panel: Panel, result: Curve, factor: int) -> None:
             MARKERS[method]
             | {"size": np.where(marked == s.angle, 13, 7), "opacity": 1, "line": {"width": 0}},
             error_y=bars,
-            name=NAMES[method] + " ± 2 s.e." * (s.networks > 1),
+            name=NAMES[method] + " ± 1 standard error" * (s.networks > 1),
             hovertemplate="%{x}: %{y:.4f}<extra></extra>",
         )

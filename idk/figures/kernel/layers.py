@@ -33,8 +33,8 @@ def draw(result: Layers) -> Figure:
             named = {} if i else {"name": "by the recursion"}
             panel.bars(q, result.exact[i].round(6), translucent(colour_of("IDK"), 0.55), **hover, **named)
         seen = shares > 0
-        bars = {"array": 2 * result.errors[i][seen], "color": INK, "width": 0, "thickness": 1}
-        named = {} if i else {"name": "share of the sampled networks ± 2 s.e."}
+        bars = {"array": result.errors[i][seen], "color": INK, "width": 0, "thickness": 1}
+        named = {} if i else {"name": "share of the sampled networks ± 1 standard error"}
         marker = MARKERS[PLAIN] | {"size": 8 if width * columns < 100 else 5}
         panel.points(q[seen], shares[seen], marker, error_y=bars, **hover, **named)
     figure.legend(itemclick=False, itemdoubleclick=False)

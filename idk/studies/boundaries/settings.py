@@ -6,6 +6,7 @@ from idk.catalogue import KERNELS, METHODS, WORLDS
 from idk.network import Readout
 from idk.settings import choice, flag, integer, real, selection, text, widths
 from idk.studies.teacher import TeacherSettings
+from idk.studies.typed import formula_field
 
 
 @dataclass(frozen=True)
@@ -91,3 +92,4 @@ class BoundariesSettings(PointSettings):
         "Panels",
         "Each gets an SVM and a panel of its own. A single one fills the page.",
     )
+    formula: str = formula_field()

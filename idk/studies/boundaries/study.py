@@ -93,6 +93,11 @@ class Boundaries:
         if (blind := self._blind) and self._length_matters:
             see, they = ("see", "they draw") if len(blind) > 1 else ("sees", "it draws")
             notes.append(f"Without a bias, {listing(blind)} {see} only direction, so {they} rays.")
+        if self.probe is None and (blind := self._blind) and not self._length_matters:
+            notes.append(
+                f"{blind[0]} sees only direction, so a far-off point near a boundary's ray is a "
+                "support vector too."
+            )
         if flat := [name for name in self.shown if np.ptp(np.sign(self.fits[name].field)) == 0]:
             notes.append(f"No boundary is drawn for {listing(flat)}: the whole square gets one class.")
         if self.mix and self.mix.ridge:
@@ -161,6 +166,6 @@ def run(settings: BoundariesSettings, upload: Upload | None = None) -> Boundarie
 
 def _candidates(s: BoundariesSettings) -> dict[str, Candidates]:
     widths = s.teacher if s.linked else s.kernel
-    networks = Architecture(widths, s.readout, float(s.bias), s.features, s.seed, s.tuned)
+    networks = Architecture(widths, s.readout, float(s.bias), s.features, s.seed, s.tuned, s.formula)
     entries = (KERNELS[key] for key in s.panels)
     return {entry.label: entry.on_plane(networks) for entry in entries if entry.on_plane}

@@ -38,8 +38,10 @@ class DimensionBound:
     def caption(self) -> str:
         s = self.settings
         return (
-            f"With L = {s.L:,g} and N = {s.N:,}, the excess loss falls to ε = {s.epsilon:g} at "
-            f"{power(self.asked)} samples. One more weight multiplies that by {s.L:,g}, halving ε by 4, and "
+            f"The bound asks for {power(self.asked)} samples to come within ε = {s.epsilon:g} of the "
+            "best loss, "
+            f"with L = {s.L:,g} and N = {s.N:,}. One more weight multiplies that by {s.L:,g}, halving "
+            "ε by 4, and "
             f"halving δ by {np.log(s.delta / 2) / np.log(s.delta):.2f}."
         )
 
@@ -88,8 +90,8 @@ class MarginBounds:
     def caption(self) -> str:
         s, asked = self.settings, self.asked
         return (
-            f"For k = {s.k:,} and γ = {s.gamma:g}, the bound asks for {power(asked[DIRECT])} samples at "
-            f"d = {s.d:,}, or {power(asked[PROJECTED])} {PROJECTED}. "
+            f"The bound asks for {power(asked[DIRECT])} samples in {s.d:,} dimensions, or "
+            f"{power(asked[PROJECTED])} {PROJECTED} to fewer, for k = {s.k:,} units and γ = {s.gamma:g}. "
             f"Projecting asks for fewer from d = {self.crossover:,} on."
         )
 

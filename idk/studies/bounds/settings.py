@@ -13,8 +13,8 @@ class BoundsSettings(TeacherSettings):
         {
             "learning": "Learning curve",
             "stability": "Stability radius",
-            "dimension": "Theorem 4.1 and Corollary 4.3",
-            "margin": "Margin bounds",
+            "dimension": "The bound's formula",
+            "margin": "With a data gap",
         },
         "View",
         "The first two measure the teacher. The last two draw the formulas for any parameters.",
@@ -45,7 +45,7 @@ class BoundsSettings(TeacherSettings):
         0.3,
         0.01,
         0.9,
-        "Margin γ (data gap)",
+        "Data gap γ",
         "Every input keeps |w·x|/‖x‖ above γ for every hidden unit. It is not the SVM's margin.",
     )
     k: int = integer(5, 1, 1000, "Hidden units k", "The width of the one hidden layer.", log=True)

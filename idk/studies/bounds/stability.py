@@ -75,8 +75,8 @@ class Ball:
                 f"Raise ε₀, or {'take another teacher' if s.gain else 'amplify the output'}."
             )
         return (
-            f"With N = {self.weights:,} weights and radius 1/L = {self.radius:.2g}, Corollary 4.3 asks for "
-            f"{power(self.asked)} samples to promise a hinge loss of {s.ceiling + s.epsilon:g}."
+            f"The paper's Corollary 4.3 asks for {power(self.asked)} samples to promise a hinge loss of "
+            f"{s.ceiling + s.epsilon:g}, given N = {self.weights:,} weights and the radius {self.radius:.2g}."
         )
 
     @property
@@ -85,8 +85,9 @@ class Ball:
             return self.demand
         low, high = (self.chosen.radius(self.settings.ceiling, errors) for errors in (2, -2))
         return (
-            f"The expected hinge loss stays below ε₀ = {self.settings.ceiling:g} up to a radius of "
-            f"{self.radius:.2g} ({low:.2g} to {high:.2g}, within two standard errors). {self.demand}"
+            f"The teacher stays good in a ball of radius {self.radius:.2g} ({low:.2g} to {high:.2g}, "
+            "within two "
+            f"standard errors): its hinge loss there is below ε₀ = {self.settings.ceiling:g}. {self.demand}"
         )
 
     @property

@@ -54,7 +54,7 @@ class FeaturesResult(Report[FeaturesSettings]):
         verb = {1: "beat", 0: "tie", -1: "still trail"}[direction(last.advantage, last.stderr)]
         slope = np.polyfit(np.log(random.networks), np.log(random.gram_error), 1)[0]
         return (
-            f"Over {counted(closed.repeats, 'teacher')}, {last.networks:,.0f} random features "
+            f"Over {counted(closed.repeats, 'teacher network')}, {last.networks:,.0f} random features "
             f"{verb if closed.repeats > 1 else 'cannot yet be ranked against'} the closed form's "
             f"{closed.accuracy:.1f}% ({plus_minus(last.advantage, last.stderr, signed=True)} points; "
             f"the majority class gets {closed.baseline:.0f}%). Their Gram error goes as D to the power "

@@ -67,8 +67,9 @@ class MarginResult(Report[MarginSettings]):
         if len(rbf) > 1:
             trend += f" at the smallest margin and {rbf.iloc[-1]:.1f}% at the largest"
         return (
-            f"Over {counted(teachers, 'teacher')}, counting only differences above two standard errors, "
-            f"the IDK {verdicts}. {trend}, against {self.rows.baseline.mean():.0f}% for the majority class."
+            f"The IDK {verdicts}. That is over {counted(teachers, 'teacher network')}, and counts only "
+            f"differences above two standard errors. {trend}, against {self.rows.baseline.mean():.0f}% "
+            "for the majority class."
         )
 
     def _against(self, rival: str) -> str:

@@ -23,7 +23,8 @@ class Extremes:
     def caption(self) -> str:
         constant, blend, scaled, _, identity, uneven = self.grams
         return (
-            f"The constant matrix has spectral ratio {constant.ratio:.0f} and the identity "
+            f"The spectral ratio runs from {constant.ratio:.0f} for the constant matrix to, for the "
+            "identity, "
             f"√{self.settings.size} = {identity.ratio:.2f}. "
             f"The blend has rank {blend.rank} and ratio {blend.ratio:.2f}; times "
             f"{self.settings.factor:g}, it has {scaled.ratio:.2f}. "

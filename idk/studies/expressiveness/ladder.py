@@ -9,7 +9,7 @@ from idk.arrays import Array
 from idk.catalogue import METHODS
 from idk.progress import track
 from idk.spectral import center, trace_ratio
-from idk.studies.expressiveness.grams import Gram, sorted_rows, steps, summarise
+from idk.studies.expressiveness.grams import Gram, sorted_rows, summarise
 from idk.studies.expressiveness.inputs import Score, fit_and_score, load_inputs
 from idk.studies.expressiveness.settings import ExpressivenessSettings, rungs_of
 from idk.studies.families import Ladder
@@ -46,10 +46,14 @@ class Climb:
         if self.scores:
             return self._accuracy_caption()
         this, other = ("centred ", "Not centred") if self.settings.centred else ("", "Centred")
+        lowest = self.settings.rung_name(self.grams[int(self.ratios.argmin())].label)
+        finding = (
+            f"On this data {lowest} is the most general" if np.ptp(self.ratios.round(2)) else "All are alike"
+        )
         return (
-            f"From left to right the {this}spectral ratio {trend(self.ratios)}. "
+            f"{finding}: from left to right the {this}spectral ratio {trend(self.ratios)}. "
             f"{other}, it {trend(self.other)}. "
-            f"The data is {self.title}, with L = {self.rows} training rows."
+            f"The data is {self.title}, with n = {self.rows} training rows."
         )
 
     @property
@@ -97,20 +101,22 @@ class Climb:
         where = self.settings.rung_name(self.grams[best].label)
         top = self.scores[highest]
         rival = (
-            "That rung also has the highest ratio."
+            "It also has the highest spectral ratio."
             if best == highest
             else f"The highest ratio, {self.ratios[highest]:.2f}, scores {top.training:.0%} in training "
             f"and {top} in test."
         )
         return (
-            f"The best test accuracy is {score} (one standard error), at {where}, where the ratio is "
-            f"{self.ratios[best]:.2f}. {rival} Guessing the majority class scores {self.baseline:.0%}."
+            f"The best kernel here is {where}, with a test accuracy of {score} (one standard error) "
+            "and a spectral "
+            f"ratio of {self.ratios[best]:.2f}. {rival} Always answering the commonest training class "
+            f"gets {self.baseline:.0%}."
         )
 
 
 def trend(ratios: Array) -> str:
     """How a row of spectral ratios moves, as the end of a sentence."""
-    moves = steps(ratios)
+    moves = np.diff(ratios.round(2))  # only what the figure's numbers show
     rises, falls = int((moves > 0).sum()), int((moves < 0).sum())
     span = f"from {ratios[0]:.2f} to {ratios[-1]:.2f}"
     if rises and falls:
@@ -118,8 +124,7 @@ def trend(ratios: Array) -> str:
     if not rises and not falls:
         return f"stays at {ratios[0]:.2f}"
     verb, opposite = ("rises", "falls") if rises else ("falls", "rises")
-    visibly = np.diff(ratios.round(2)).all()
-    return f"{verb} at every step, {span}" if visibly else f"{verb} {span} and never {opposite}"
+    return f"{verb} at every step, {span}" if moves.all() else f"{verb} {span} and never {opposite}"
 
 
 def climb(s: ExpressivenessSettings, upload: Upload | None = None) -> Climb:

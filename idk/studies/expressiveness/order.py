@@ -60,8 +60,9 @@ class Order:
     def caption(self) -> str:
         if not self.refuted:
             return (
-                f"On none of {TRIALS} small data sets does the spectral ratio fall from one rung to the "
-                "next. That is evidence that each rung is more general than the next, but not a proof."
+                f"The order holds so far: on none of {TRIALS} small data sets does the spectral ratio "
+                "fall from one kernel "
+                "to the next. That is evidence that each is more general than the next, but not a proof."
             )
         found, (before, after) = self.example, distinct_texts(self.example.ratios)
         reverse = "" if (self.moves > 0).any() else " It never rises, so the reverse order survives."

@@ -9,7 +9,7 @@ from idk.studies.expressiveness.inputs import InputSettings
 from idk.studies.families import FAMILIES, IDENTITY, Ladder, ladder
 
 VIEWS = {
-    "ladder": "Ladder",
+    "ladder": "A family's ladder",
     "accuracy": "Eigenvalues and accuracy",
     "order": "Test the order",
     "shatter": "Shatter a subset",
@@ -21,18 +21,20 @@ _PARAMETERS = {"rbf": "width", "idk-depth": "depth", "idk-width": "width", "arc-
 @dataclass(frozen=True)
 class ExpressivenessSettings(InputSettings):
     view: str = choice("ladder", VIEWS, "View", "Which picture is shown.")
-    family: str = choice("rbf", FAMILIES, "Family", "Kernels that differ in one parameter: a ladder's rungs.")
+    family: str = choice("rbf", FAMILIES, "Family", "Kernels that differ in one parameter.")
     normalised: bool = flag(True, "Normalise", "Divide by √(k(x,x) k(z,z)), so that the diagonal is 1.")
     centred: bool = flag(False, "Centre", "Subtract the rows' mean in feature space, after any normalising.")
     subset: int = integer(
         4, 2, 6, "Points to label", "The size of the subset. One more point doubles the labellings."
     )
-    rung: int = integer(1, 1, 10, "Rung", "The kernel whose labellings are drawn, counted from the left.")
-    size: int = integer(16, 4, 40, "Matrix size, L", "The number of rows and of columns.", step=4)
+    rung: int = integer(
+        1, 1, 10, "Which kernel", "The kernel whose labellings are drawn, counted from the left."
+    )
+    size: int = integer(16, 4, 40, "Matrix size, n", "The number of rows and of columns.", step=4)
     blend: float = real(
         0.5, 0, 1, "Identity's share, t", "The blend is (1 − t) · constant + t · identity.", 0.05
     )
-    factor: float = real(10, 0.01, 100, "Factor, α", "Multiplies the whole blend, or one entry.", log=True)
+    factor: float = real(10, 0.01, 100, "Factor", "Multiplies the whole blend, or one entry.", log=True)
 
     @property
     def uses_bits(self) -> bool:

@@ -94,9 +94,11 @@ def try_labellings(s: ExpressivenessSettings, upload: Upload | None = None) -> S
         realised = np.ones(2 ** len(X), bool) if len(independent) == len(X) else realised_dichotomies(even)[1]
         reaches.append(Reach(label, realised, independent, trace_ratio(K)))
     if s.rung > len(reaches):
-        notes += (f"This ladder has {len(reaches)} rungs, so the last is drawn.",)
+        notes += (f"This family has {len(reaches)} kernels, so the last is drawn.",)
     if all(reach.realised.all() for reach in reaches) and s.family != "polynomial":
-        notes += ("Every rung shatters this subset. Try the family Polynomial degree, on Gaussian points.",)
+        notes += (
+            "Every kernel here shatters this subset. Try the family Polynomial degree, on Gaussian points.",
+        )
     labellings = np.array(list(product((-1, 1), repeat=len(X))))
     return Shattering(s, ladder, X, labellings, reaches, notes)
 

@@ -34,12 +34,12 @@ class Convergence:
         exact = "" if self.exact is None else f"The closed form for {name(s.widths)} is {self.exact:.4f}. "
         found = f"{exact}At {s.angle}°, {sampled(s, *plain)} and the hybrid {value(s, *hybrid, 4)}."
         if len(s.layers) == 1:
-            return f"{found} With one layer the hybrid has nothing to sample, so it is exact."
+            return f"With one layer the hybrid has nothing to sample, so it is exact. {found}"
         if not (plain[1] > ROUNDING and hybrid[1] > ROUNDING):
             return f"{found} The variances can be compared once the networks differ in both estimates."
         ratio = (plain[1] / hybrid[1]) ** 2
         times = f"{ratio:,.0f}" if ratio >= 10 else f"{ratio:.2g}"
-        return f"{found} In this sample, plain sampling has {times} times the hybrid's variance."
+        return f"In this sample, plain sampling has {times} times the hybrid's variance. {found}"
 
     @property
     def notes(self) -> tuple[str, ...]:

@@ -80,16 +80,19 @@ class Curve:
     def caption(self) -> str:
         s, both = self.settings, int(self.units_fired.all(axis=1).sum())
         wedge = (
-            f"At {s.angle}° a unit fires on both inputs with chance H = {wedge_share(s.angle):.3f}; "
+            f"A unit fires on both with chance H = {wedge_share(s.angle):.3f}; "
             f"{both:,} of {counted(s.networks, 'sampled unit')} {'does' if both == 1 else 'do'}."
         )
         found = sampled(s, *self.estimates[PLAIN].at(s.angle))
         if s.hybrid:
             found += f" (hybrid: {value(s, *self.estimates[HYBRID].at(s.angle))})"
-        kernel = (
-            f"K = {self._value:.3f} for {name(s.widths)}, and" if self.exact else "For K with ReLU units,"
+        pair = f"Two inputs {s.angle}° apart"
+        finding = (
+            f"{pair} have the kernel K = {self._value:.3f} for {name(s.widths)}, and"
+            if self.exact
+            else f"For {pair.lower()},"
         )
-        return f"{wedge} {kernel} {found}. {self._remark}".strip()
+        return f"{finding} {found}. {wedge} {self._remark}".strip()
 
     @property
     def notes(self) -> tuple[str, ...]:

@@ -56,7 +56,9 @@ class Layers:
     def caption(self) -> str:
         means = zip(map(_mean_share, self.exact or self.sampled), self.names, strict=True)
         shares = listing(f"{mean:.1%} in {layer}" for mean, layer in means)
-        first = f"At {self.settings.angle}° the mean share of units that fire on just one input is {shares}"
+        first = (
+            f"The share of units that fire on just one of two inputs at {self.settings.angle}° is {shares}"
+        )
         if not self.exact:
             return f"{first}, over the sampled networks."
         silent = 1 - self.live[-1].sum()

@@ -61,17 +61,17 @@ class KernelSettings(SampleSettings):
         4,
         64,
         6,
-        "Pinned widths",
+        "Other widths to compare",
         "More kernels to draw, between semicolons: 4,4; 4,20; 40,20.",
     )
     scaled: bool = flag(
         False,
-        "Lay 2K over CS0",
-        "Scale every curve so that the limit of infinitely wide layers is the arc-cosine kernel itself.",
+        "Compare with CS0",
+        "Double every curve, so that very wide layers land on CS0, the kernel of infinitely wide ones.",
     )
     printed: bool = flag(
         False,
-        "Theorem 3.1 as printed",
+        "The paper's Theorem 3.1 as printed",
         "Also draw the paper's formula to the letter. The IDK curve is what the theorem's proof gives.",
     )
     hybrid: bool = flag(

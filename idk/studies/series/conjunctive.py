@@ -60,8 +60,9 @@ class Rewritten:
                 f"the rest lies in degrees up to {self.ones}"
             )
         return (
-            f"Every row of {self.title} has m = {self.ones} ones, so {self.expansion.title} is a "
-            f"finite sum of normalised conjunctive kernels. {fit}. "
+            f"On these bits {self.expansion.title} is a finite sum of normalised conjunctive kernels, "
+            "because "
+            f"every row of {self.title} has m = {self.ones} ones. {fit}. "
             f"The tallest shown is at degree {self.weights.argmax()}."
         )
 

@@ -69,9 +69,10 @@ class Learned:
         )
         rivals = listing(f"{e.name} {score}" for e, score in zip(self.expansions, self.scores, strict=True))
         return (
-            f"Of the bars shown, {chosen.title} is tallest at {_tallest(chosen.coefficients, 0)}. "
+            f"{chosen.title} leans most on {_tallest(chosen.coefficients, 0)}, of those shown. "
             f"On {self.title}, {METHODS[s.method].label} {learned}. Its test accuracy is {self.fit.score} "
-            f"(one standard error), beside {rivals}; the majority class scores {self.baseline:.0%}."
+            f"(one standard error), beside {rivals}; always answering the commonest training class "
+            f"gets {self.baseline:.0%}."
         )
 
     def numbers(self) -> pd.DataFrame:

@@ -26,7 +26,9 @@ NAMES = {key: KERNELS[key].label for key in PARAMETERS}
 class SeriesSettings(InputSettings):
     view: str = choice("learned", VIEWS, "View", "Which picture is shown.")
     kernel: str = choice("rbf", NAMES, "Kernel", "The dot-product kernel that is expanded, on unit vectors.")
-    gamma: float = real(1, 0.05, 6, "γ", "RBF is exp(−γ‖x−z‖²), and Cauchy is 1/(1 + ‖x−z‖²/γ).", 0.05)
+    gamma: float = real(
+        1, 0.05, 6, "γ of RBF or Cauchy", "RBF is exp(−γ‖x−z‖²), and Cauchy is 1/(1 + ‖x−z‖²/γ).", 0.05
+    )
     degree: int = integer(4, 1, 16, "Degree, D", "The polynomial kernel is (x·z + c) to this power.")
     offset: float = real(1, 0.1, 5, "c", "In (x·z + c)ᴰ, and in the rational quadratic c/(c + ‖x−z‖²).", 0.1)
     widths: tuple[int, ...] = layer_widths(

@@ -1,4 +1,4 @@
-// One Plotly figure, updated in place. This script follows planes.js.
+// One Plotly figure, updated in place. This script follows planes.js and handles.js.
 const CAPTION_REM = { least: 4.4, most: 7 };
 const LEAST_WIDTH = 700; // a narrower window scrolls the figure sideways
 const LEAST_HEIGHT = 340;
@@ -36,10 +36,12 @@ async function draw(view) {
   Object.assign(box.style, { height: `${look.height + 16 * scrolls}px`, overflowX: scrolls ? "auto" : "" });
   box.style.opacity = data.spec ? 1 : 0.2;
   plot.setAttribute("aria-label", data.alt);
-  if (!spec || (spec === view.spec && JSON.stringify(look) === view.look)) return;
+  if (!spec) return;
+  if (spec === view.spec && JSON.stringify(look) === view.look) return void (view.handles && plot.layout && placeHandles(view));
   Object.assign(view, { spec, look: JSON.stringify(look) });
 
-  const { data: traces, layout } = JSON.parse(spec.replaceAll(`"${data.ink}"`, `"${look.color}"`));
+  const themed = spec.replaceAll(`"${data.ink}"`, `"${look.color}"`).replaceAll(`"${data.paper}"`, `"${look.backgroundColor}"`);
+  const { data: traces, layout } = JSON.parse(themed);
   for (const side of "lrtb") layout.margin[side] *= look.font / 14;
   Object.assign(layout, { width: look.width, height: look.height });
   layout.font = { ...layout.font, size: look.font, family: getComputedStyle(box).fontFamily };
@@ -50,9 +52,14 @@ async function draw(view) {
   const whole = { data: traces, layout };
   const rest = await liftPlanes(whole);
   if (spec !== view.spec) return; // a newer figure came meanwhile
-  const config = { displayModeBar: false, showTips: false, staticPlot: !!layout.meta?.planes };
-  await Plotly.react(plot, rest.data, rest.layout, config);
+  const config = { displayModeBar: false, showTips: false, staticPlot: !!(layout.meta?.planes ?? layout.meta?.handles) };
+  // An update in place keeps the old axes' titles where they stood, so other panels get a new plot.
+  const panels = JSON.stringify(Object.entries(layout).map(([key, axis]) => axis?.domain && [key, axis.domain]).filter(Boolean));
+  const same = panels === view.panels;
+  view.panels = panels;
+  await Plotly[same ? "react" : "newPlot"](plot, rest.data, rest.layout, config);
   rest.paint(view.canvas, plot);
+  placeHandles(view);
   plot.whole = whole;
   box.dataset.paints = ++view.paints;
 }
@@ -77,6 +84,7 @@ function create(parent) {
   box.onclick = (event) => {
     const found = locate(plot, event);
     if (found && view.data.clicks) idkLine.post(view.data.clicks, found.at);
+    clickGround(view, event);
   };
   // The window, the sidebar, the text above and the theme all change without a word to this script.
   const watch = setInterval(() => {

@@ -41,6 +41,11 @@ function createPlaces(line) {
     line.since = performance.now();
   });
   const follow = (event) => {
+    const word = event.target.closest?.('a[href="#meaning"]'); // it shows its meaning in place, while it has the focus
+    if (word) {
+      event.preventDefault();
+      return word.focus();
+    }
     const link = event.target.closest?.("a[data-testid=stPageLink-NavLink]");
     if (!link) return;
     event.stopPropagation();

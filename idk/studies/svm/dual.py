@@ -1,0 +1,104 @@
+"""The dual: a weight α for each point, the votes that add up to a score, and the solver's steps."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+
+from idk.arrays import Array
+from idk.qp.textbook import dual, primal, smo
+from idk.studies.boundaries.points import parse_point
+from idk.studies.svm.linear import Line, OnPoints, quantities, short, signed
+from idk.studies.svm.points import Points
+from idk.studies.svm.settings import MOST_STEPS, SvmSettings
+from idk.svm import solve_svm
+from idk.text import counted
+
+CLOSED = 1e-4
+"""The steps end once the primal value is within this share of the dual's."""
+
+
+@dataclass(frozen=True, eq=False)
+class SolverStep:
+    """The best value lies between `dual` and `primal`."""
+
+    alpha: Array
+    line: Line
+    primal: float
+    dual: float
+
+
+@dataclass(frozen=True, eq=False)
+class Dual(OnPoints):
+    """The last of the `steps` is the exact optimum. With `cut`, the textbook solver was still far from it."""
+
+    steps: list[SolverStep]
+    cut: bool
+    spot: Array
+
+    @property
+    def at(self) -> int:
+        """The number of the step that is shown."""
+        return min(self.settings.iteration, len(self.steps) - 1)
+
+    @property
+    def step(self) -> SolverStep:
+        return self.steps[self.at]
+
+    @cached_property
+    def votes(self) -> Array:
+        """α_i y_i (x_i · star), for each point."""
+        return self.step.alpha * self.points.y * (self.points.X @ self.spot)
+
+    @property
+    def score(self) -> float:
+        return float(self.votes.sum() + self.step.line.b)
+
+    @property
+    def caption(self) -> str:
+        step, voters = self.step, int(np.count_nonzero(self.step.alpha))
+        side = "orange" if self.score > 0.005 else "blue" if self.score < -0.005 else "on the line"
+        star = (
+            f"The star is {side}: {counted(voters, 'vote')} and the intercept add up to "
+            f"{signed(self.score)}. "
+            f"Of the {len(step.alpha)} points, {len(step.alpha) - voters} have α = 0 and no vote."
+        )
+        if self.at == len(self.steps) - 1:
+            return f"{star} The primal and dual values have met at {short(step.dual)}, so no line is better."
+        return (
+            f"The solver is not done: after {counted(self.at, 'step')} the best value lies between the "
+            "dual's "
+            f"{short(step.dual)} and the primal's {short(step.primal)}. {star}"
+        )
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        cut = f"The textbook solver needs over {MOST_STEPS} steps here, so the last one jumps to the optimum."
+        return (*[cut] * self.cut, *super().notes)
+
+    def numbers(self) -> pd.DataFrame:
+        step = self.step
+        values = {"score": self.score, "intercept": step.line.b, "primal": step.primal, "dual": step.dual}
+        values["support vectors"] = int(np.count_nonzero(step.alpha))
+        for number, alpha, vote in zip(self.points.numbers, step.alpha, self.votes, strict=True):
+            values |= {f"α of point {number}": alpha, f"vote of point {number}": vote}
+        return quantities(values)
+
+
+def fit_dual(s: SvmSettings, points: Points) -> Dual:
+    """Record the textbook solver's steps, and end on the tuned solver's exact answer."""
+    X, y, K = points.X, points.y, points.X @ points.X.T
+
+    def measure(alpha: Array, b: float) -> SolverStep:
+        return SolverStep(alpha, Line((alpha * y) @ X, b), primal(K, y, s.C, alpha, b), dual(K, y, alpha))
+
+    steps = [measure(np.zeros(len(y)), 0.0)]
+    for alpha, b in islice(smo(K, y, s.C), MOST_STEPS):
+        if (step := measure(alpha, b)).primal - step.dual <= CLOSED * step.dual:
+            break
+        steps.append(step)
+    best = solve_svm(K, y, s.C)
+    steps.append(measure(np.abs(best.coefficients), best.intercept))
+    return Dual(s, points, steps, len(steps) > MOST_STEPS + 1, parse_point(s.spot))

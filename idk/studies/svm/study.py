@@ -1,0 +1,22 @@
+"""From the settings to the view that they name."""
+
+from idk.studies.svm.dual import fit_dual
+from idk.studies.svm.family import Family, NoKernel, climb
+from idk.studies.svm.hulls import measure_hulls
+from idk.studies.svm.lift import Lift, lift
+from idk.studies.svm.linear import OnPoints
+from idk.studies.svm.margin import fit_margin
+from idk.studies.svm.points import load_points
+from idk.studies.svm.settings import SvmSettings
+
+
+def run(settings: SvmSettings) -> OnPoints | Lift | Family | NoKernel:
+    """The view's result."""
+    if settings.view == "lift":
+        return lift(settings)
+    if settings.view == "kernel":
+        return climb(settings)
+    points = load_points(settings)
+    if points.missing_class:
+        return OnPoints(settings, points)
+    return {"margin": fit_margin, "dual": fit_dual, "hulls": measure_hulls}[settings.view](settings, points)

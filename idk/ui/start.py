@@ -1,0 +1,53 @@
+"""The parts of the start page: a live picture, a picture of each page, and the lessons."""
+
+from importlib.resources import files
+
+import msgspec
+import streamlit as st
+
+from idk.ui import components
+from idk.ui.pins import seed_box
+from idk.ui.results import progress_bar
+from idk.ui.shell import script_of, step_link
+from idk.ui.visit import visit
+
+from idk.course.exhibits import Exhibit
+from idk.course.lesson import Lesson
+from idk.course.links import Position
+from idk.figures.svm.margin import draw_plane
+from idk.progress import listening
+from idk.studies.svm import Gesture, SvmSettings, handled, run
+
+PICTURE_PIXELS = 290
+
+
+def live_picture() -> None:
+    """An SVM whose points can be dragged. It is a toy, so it changes nothing on the pages."""
+    state, status = visit(), st.empty()
+
+    def touched(gesture: object, _: str) -> None:
+        state.toy = handled(state.toy or SvmSettings(), msgspec.convert(gesture, Gesture))
+
+    with listening(progress_bar(status)):
+        figure = draw_plane(run(state.toy or SvmSettings()))
+    status.empty()
+    components.figure("toy", figure.to_json(), figure.alt, height=PICTURE_PIXELS, on_gesture=touched)
+
+
+def card(exhibit: Exhibit) -> None:
+    """A page's picture and question, all of it one link."""
+    with st.container(key=f"card-{exhibit.page}"):
+        if (picture := files("idk.course") / "thumbnails" / f"{exhibit.page}.png").is_file():
+            st.image(picture.read_bytes(), width="stretch", alt=f"The picture of the page {exhibit.title}")
+        st.page_link(script_of(exhibit.page), label=f"**{exhibit.title}:** {exhibit.question}")
+
+
+def contents(lesson: Lesson) -> None:
+    """A lesson's steps, each a link."""
+    st.header(lesson.title)
+    st.caption(lesson.introduction)
+    if lesson.own_seed:
+        seed_box(lesson.name)
+    large = not lesson.written and st.toggle("Projector mode", key=f"large-{lesson.name}")
+    for number, step in enumerate(lesson.steps, start=1):
+        step_link(Position(lesson, number), f"{number}\\. {step.title}", large)

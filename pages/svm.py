@@ -1,0 +1,39 @@
+"""Where should the boundary go?"""
+
+from idk.ui import page
+
+from idk.studies.families import RELATED
+from idk.studies.svm import handled
+from idk.studies.svm.dual import Dual
+from idk.studies.svm.family import Family
+
+with page("svm") as p:
+    s = p.settings
+    if s.view == "kernel":
+        p.controls("family", *["formula"] * (s.family == "typed"), "shape", "noise", "C", live=True)
+        if p.sidebar and not (p.link.position or p.link.projector):
+            ladder = {"family": RELATED.get(s.family, "rbf"), "seed": str(s.seed)}
+            p.sidebar.page_link(
+                "pages/expressiveness.py", label="Whole families: Expressiveness →", query_params=ladder
+            )
+        with p.more():
+            p.controls("size", "seed", live=True)
+    elif s.view == "lift":
+        p.controls("rise", live=True, idle="The square's map has no flat part." * (s.features == "square"))
+        p.controls("turn", "tilt", "features", "lifted", live=True)
+        with p.more():
+            p.controls("C", "pair", "seed", live=True)
+    else:
+        p.controls("zoom" if s.view == "hulls" else "C", "click", live=True)
+        p.controls(*["logistic", "by_hand"] * (s.view == "margin"), "data", "overlap", live=True)
+        p.undo_buttons()
+        with p.more():
+            p.controls(
+                "n", "seed", "points", *{"margin": ["line"], "dual": ["spot"]}.get(s.view, []), live=True
+            )
+
+    result = p.show(on_gesture=handled)
+    if isinstance(result, Dual):
+        p.scrubber("iteration", 0, len(result.steps) - 1)
+    if isinstance(result, Family):
+        p.scrubber("level", 1, len(result.members))
