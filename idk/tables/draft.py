@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
-from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,7 @@ from idk.tables.errors import LabelError, TableError, counted, named, on_lines, 
 from idk.tables.grid import ColumnKind, Grid
 from idk.tables.ids import id_reason
 from idk.tables.label import classes, find_label, guess_label, is_label_name
+from idk.tables.limits import check_shape
 from idk.tables.parts import Parts, find_parts
 from idk.tables.spellings import tidy
 from idk.tables.table import Table
@@ -81,6 +81,7 @@ class Draft:
         for reason in dict.fromkeys(self.aside.values()):
             names = [self.names[at] for at, why in self.aside.items() if why == reason]
             self.notes.append(f"Set aside {named(names)}: {reason}.")
+        check_shape(0, sum(parts.length + len(parts.options) for parts in self.parts.values()))
         values: dict[str, Any] = {}
         spellings = Spellings()
         for at, cells in enumerate(self.cells):
@@ -92,10 +93,9 @@ class Draft:
                 kind = self.chosen.get(at) or infer_kind(cells, self.grid.kinds.get(at))
                 values[cells.name], reading = typed(cells, kind, self.lines, self.notes)
                 self.readings[at] = kind, reading
+                bits = cells.bits or [True] * len(cells.spellings)
                 if kind == "boolean":
-                    spellings[cells.name] = dict(
-                        zip(cells.spellings, cells.bits or repeat(True), strict=False)
-                    )
+                    spellings[cells.name] = dict(zip(cells.spellings, bits, strict=True))
         self.frame = pd.DataFrame(dict(enumerate(values.values())), index=range(len(self.lines)))
         self.frame.columns, self.frame.attrs = text_index(list(values)), {"spellings": spellings}
         self._note_codes()
@@ -127,13 +127,8 @@ class Draft:
     def finish(self, threshold: float | None, name: str | None) -> Table:
         """The table, with each row's class."""
         target, lines = self.cells[self.label].take(self.kept), self.lines[self.kept]
-        y = classes(
-            target,
-            threshold,
-            (self.grid.kinds | self.chosen).get(self.label) == "category",
-            lines,
-            self.names,
-        )
+        kind = (self.grid.kinds | self.chosen).get(self.label)
+        y = classes(target, threshold, kind == "category", lines, self.names)
         if not self.readings:
             aside = [f"; {quoted(self.names[at])} is set aside ({why})" for at, why in self.aside.items()]
             raise LabelError(
@@ -212,9 +207,8 @@ def columns_of(grid: Grid, notes: list[str], categories: Collection[str] = ()) -
     columns = [Cells.of(name, texts[:, at], grid.levels.get(at, ())) for at, name in enumerate(names)]
     for at, cells in enumerate(columns):
         if cells.name in categories and not cells.numeric:  # among names, NA is a name too
-            columns[at] = Cells.of(
-                cells.name, texts[:, at], [*cells.declared, *filter(str.isalpha, cells.gaps)]
-            )
+            words = [*cells.declared, *filter(str.isalpha, cells.gaps)]
+            columns[at] = Cells.of(cells.name, texts[:, at], words)
     marks = [column.own_decimal for column in columns]
     if marks.count(",") > marks.count("."):
         return [replace(column, usual_decimal=",") for column in columns]

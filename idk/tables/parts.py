@@ -11,6 +11,8 @@ from idk.tables.cells import Cells
 from idk.tables.limits import MAX_BITS
 from idk.tables.spellings import folded
 
+MOST_OPTIONS = 50
+
 
 @dataclass(frozen=True)
 class Parts:
@@ -52,9 +54,16 @@ def find_parts(cells: Cells) -> Parts | None:
     if 6 <= length <= MAX_BITS and len(letters) <= 8 and all(len(t) == length and t.isalpha() for t in texts):
         return Parts(length=length) if len(texts) > cells.present / 2 else None
     form = Parts(separator=";" if any(";" in text for text in texts) else ", ")
+    if len({key for text in texts[:200] for key in form.ticked(text)}) >= MOST_OPTIONS:
+        return None
     ticks = [form.ticked(text) for text in texts]
     options = {key: option for cell in ticks for key, option in cell.items()}
     # Options recur in combinations of several sizes. The halves of "Paris, France" do not.
-    if len(options) < min(cells.distinct, 50) and len(set(map(len, ticks))) > 1:
+    sizes = np.array([len(cell) for cell in ticks])
+    if (
+        len(options) < min(cells.distinct, MOST_OPTIONS)
+        and np.ptp(sizes)
+        and cells.counts[sizes > 1].sum() > 1
+    ):
         return Parts(tuple(options[key] for key in sorted(options)), form.separator)
     return None

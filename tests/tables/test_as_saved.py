@@ -41,6 +41,12 @@ def test_ticked_options_pasted_from_a_spreadsheet():
     assert np.array_equal(read_table(pasted.encode()).X, read_table(path).X)
 
 
+@pytest.mark.parametrize("stray", [";", "1;2"])
+def test_one_stray_separator_makes_no_options(stray):
+    text = "a,label\n" + "".join(f"{a},{at % 2}\n" for at, a in enumerate([stray, *"012" * 4]))
+    assert not read_table(text.encode()).parts
+
+
 def test_answers_that_hold_a_comma_are_not_options():
     answers = ["Yes, often", "Yes, rarely", "No", "No, never"] * 3
     table = read_table(("a;label\n" + "".join(f"{a};{at % 2}\n" for at, a in enumerate(answers))).encode())
@@ -71,6 +77,12 @@ def test_a_sequence_is_a_column_for_each_position():
     table = read_table(FILES / "sequence_column.data")
     assert "".join(table.frame.iloc[0]) == "ttaggccgttac"
     assert table.class_counts == {"+": 10, "-": 10}
+
+
+def test_sequences_past_the_limit_are_refused():
+    rows = [",".join([letter * 1500] * 2 + [str(at % 2)]) for at, letter in enumerate("acgt")]
+    with pytest.raises(TableError, match="3,000 columns"):
+        read_table("\n".join(["a,b,label", *rows]).encode())
 
 
 def test_among_categories_na_is_a_name():
