@@ -142,7 +142,7 @@ def test_random_input_through_a_bad_network_arrives_once_and_in_order(visit, wit
             elif chance < 0.5 and step == 1:
                 page.mouse.click(*student.in_plane(rng.uniform(-0.7, 0.7), rng.uniform(-0.7, 0.7)))
                 spots += page.evaluate("spots.splice(0).flat()")
-                if rng.random() < 0.4:
+                if rng.random() < 0.4 and spots not in pinned:
                     page.get_by_role("button", name="Pin this figure").click()
                     pinned.append(list(spots))
             else:

@@ -14,12 +14,38 @@ function settle(box) {
   if (!box.typing && !emptied && input.value !== text) input.value = text;
 }
 
+// When a cut stops a run, Streamlit removes what that run had not yet drawn. The box under the user's hand then goes
+// on taking keys out of sight, and returns to its place with the next run.
+let inUse = null;
+
+function move(box, parent, adrift) {
+  const { selectionStart, selectionEnd } = box.input;
+  parent.append(box.frame);
+  box.frame.classList.toggle("idk-adrift", (box.adrift = adrift));
+  box.input.focus({ preventScroll: true });
+  if (selectionStart !== null) box.input.setSelectionRange(selectionStart, selectionEnd);
+  return box;
+}
+
+addEventListener("keydown", () => inUse && !inUse.frame.isConnected && move(inUse, document.body, true), true);
+for (const type of ["pointerdown", "focusin", "popstate"]) {
+  const release = ({ target }) => {
+    if (target === inUse?.input) return;
+    if (inUse?.adrift) inUse.frame.remove();
+    inUse = null;
+  };
+  addEventListener(type, release, true);
+}
+
 function create(parent, data) {
+  const displaced = inUse?.data.target === data.target && (inUse.adrift || !inUse.frame.isConnected);
+  if (displaced) return move(inUse, parent, false);
   const frame = parent.appendChild(document.createElement("label"));
   frame.className = "idk-text";
   frame.innerHTML = `<span></span>${data.rows ? "<textarea></textarea>" : '<input autocomplete="off">'}<small></small>`;
   const [label, input, help] = frame.children;
-  const box = { label, input, help };
+  const box = { frame, label, input, help };
+  input.addEventListener("focusin", () => (inUse = box));
   const report = (options) => {
     const text = input.value.replace(/\p{Surrogate}/gu, "\ufffd"); // half a character cannot be stored
     box.typing = false;
