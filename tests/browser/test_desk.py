@@ -27,7 +27,7 @@ def at_work(visit, **options):
 
 def test_a_second_profile_sees_nothing_and_two_tabs_take_turns(visit):
     first = at_work(visit)
-    assert "Unnamed work" in first.text
+    first.page.get_by_text("Unnamed work").wait_for()
     stranger = visit(first.page.url)
     assert stranger.box("Your answer").input_value() == ""
 
@@ -56,7 +56,7 @@ def test_after_two_idle_hours_it_asks_first_and_a_fresh_start_clears_all(visit):
     student = at_work(visit)
     student.go("Hand-in")
     student.type("Your names", "Pair 12")
-    assert "Work of Pair 12" in student.text
+    student.page.get_by_text("Work of Pair 12").wait_for()
     student.go("Step 1")
     age = "(shelf, head) => shelf.put({ ...head, active: Date.now() - 7300e3 }, 'head')"
     student.page.evaluate(EDIT_STORE, age)
@@ -96,7 +96,7 @@ def test_storage_that_fails_is_said_to_and_the_download_works(visit, browser, fa
     context.add_init_script(failure)
     student = at_work(visit, context=context)
     student.go("Hand-in")
-    assert f"storage {notice}" in student.text
+    student.page.get_by_text(f"storage {notice}").wait_for()
     assert student.page.evaluate("window.onbeforeunload !== null")
     assert unpack(student.download("Download the hand-in")).work.entries[0].answer == "Mine"
 
@@ -107,7 +107,7 @@ def test_a_damaged_figure_is_reported_and_the_rest_is_kept(visit):
     spoil = "(shelf, head) => shelf.put('{', head.manifest.find(name => name.startsWith('pin/')))"
     student.page.evaluate(EDIT_STORE, spoil)
     student.open("handin")
-    assert "Some pinned figures in this browser were damaged" in student.text
+    student.page.get_by_text("Some pinned figures in this browser were damaged").wait_for()
     assert unpack(student.download("Download the hand-in")).work.entries[0].answer == "Mine"
 
 
