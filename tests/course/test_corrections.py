@@ -11,6 +11,7 @@ from idk.course.corrections import correction
 from idk.course.handin import pack, read_handin, unpack
 from idk.studies.upload import Upload
 from idk.tables import SAMPLES
+from tests.course.samples import work_of
 from tests.shared import ROOT
 
 OLD = ROOT / "tests" / "fixtures" / "handin-1.0.0.zip"
@@ -61,3 +62,10 @@ def test_the_corrected_views(page, view, file, excused):
     upload = file and (Upload(file, SAMPLES[file]()) if file in SAMPLES else Upload.open(FILES / file))
     pin = replace(read_handin(OLD).work.pins[0], page=page, settings={"view": view})
     assert bool(correction(pin, upload, differs=True)) == excused
+
+
+def test_a_typed_row_and_the_rules_can_be_pinned_and_checked():
+    typed = {"source": "file", "view": "predict", "methods": "linear", "rows": 40, "typed": '{"age":"25"}'}
+    work = work_of(("data", typed), ("data", {"source": "file", "view": "rules", "row": 7}))
+    found = check(unpack(pack(work, with_data=True)))
+    assert (found.recomputed, found.differences, found.corrected) == (2, [], [])
