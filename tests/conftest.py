@@ -2,6 +2,7 @@ import os
 
 import pytest
 from hypothesis import settings
+from joblib import cpu_count
 from threadpoolctl import threadpool_limits
 
 from idk.catalogue.entries import LISTS, every_entry
@@ -10,6 +11,11 @@ from idk.catalogue.plugins import unload_plugin
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 threadpool_limits(1)
+
+
+def pytest_xdist_auto_num_workers(config):
+    """A whole run gets a worker a core, up to four. Named files run in this process, which starts sooner."""
+    return 0 if config.option.file_or_dir else min(cpu_count(), 4)
 
 
 @pytest.fixture(autouse=True)
