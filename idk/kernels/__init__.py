@@ -1,8 +1,9 @@
 """Kernels: frozen, hashable, and callable as `k(X)` or `k(X, Z)`."""
 
 from idk.kernels.arc_cosine import ArcCosine
-from idk.kernels.base import Custom, Kernel, Normalized, Product, Scaled, Sum, as_kernel
+from idk.kernels.base import Custom, Kernel, as_kernel
 from idk.kernels.boolean import Conjunctive, Disjunctive
+from idk.kernels.combined import Normalized, Product, Scaled, Sum
 from idk.kernels.improper_deep import ImproperDeep
 from idk.kernels.polynomial import HomogeneousPolynomial, Polynomial
 from idk.kernels.radial import RBF, Cauchy, RationalQuadratic
