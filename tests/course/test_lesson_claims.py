@@ -56,9 +56,12 @@ def a_far_point_has_no_pull(do):
 def cheap_slack_widens_the_band(do):
     fits = [do(C=C) for C in (100, 10, 1, 0.1)]
     assert fits[0].line.errors(fits[0].points) > 0
-    for growing in [fit.line.margin for fit in fits], [np.count_nonzero(fit.alpha) for fit in fits]:
-        assert np.diff(growing).min() > -1e-9
-        assert growing[-1] > 2 * growing[0]
+    margins = [fit.line.margin for fit in fits]
+    assert np.diff(margins).min() > -1e-9
+    assert margins[-1] > 2 * margins[0]
+    inside = [fit.points.y * fit.line(fit.points.X) < 1 - 1e-6 for fit in fits]
+    assert inside[-1].sum() > inside[0].sum()
+    assert all((fit.alpha[within] > 0).all() for fit, within in zip(fits, inside, strict=True))
 
 
 @claim("margins", 4)

@@ -68,10 +68,8 @@ def test_the_paper_to_the_letter_needs_a_ceiling_near_one(view):
 
 
 def test_the_corollary_by_hand():
-    assert (
-        f"at {8 * math.log(20) / 0.01:,.0f} samples"
-        in run(BoundsSettings(view="dimension", L=2, N=3)).caption
-    )
+    caption = run(BoundsSettings(view="dimension", L=2, N=3)).caption
+    assert f"asks for {8 * math.log(20) / 0.01:,.0f} samples" in caption
 
 
 @pytest.mark.parametrize("gamma", [0.05, 0.3, 0.9])
