@@ -70,9 +70,10 @@ def read_new_rows(
             values |= _split(table, parts, cells, lines, notes)
         else:
             values[name] = _typed(table, cells, lines, notes)
-    return NewRows(
-        _frame(table, values), lines, pd.DataFrame(texts, columns=text_index(own), dtype=object), tuple(notes)
-    )
+    frame = _frame(table, values)
+    if (bare := frame.isna().all(axis=1).to_numpy()).any():
+        notes.append(f"Warning: There is no value to go by on {on_lines(lines[bare])}, so a label there is a guess.")
+    return NewRows(frame, lines, pd.DataFrame(texts, columns=text_index(own), dtype=object), tuple(notes))
 
 
 def typed_row(table: Table, answers: Mapping[str, str]) -> NewRows:

@@ -99,3 +99,12 @@ def test_the_commands(tmp_path, capsys):
     new.write_text(f"{group},{labs}\nno,yes\n")
     status, message = command(capsys, "predict", file, new)
     assert (status, message.count("\n"), lectures in message) == (2, 1, True)
+
+
+def test_a_row_without_values_is_named_even_where_training_had_blanks():
+    table = read_table(b"size,age,label\n1.5,,p\n,20,q\n3.5,30,p\n4.5,40,q\n")
+    new = read_new_rows(table, b"size,age\n?,?\n1.5,\n2.5,30\n")
+    assert new.lines.tolist() == [2, 3, 4]
+    assert [note for note in new.notes if "Warning" in note] == [
+        "Warning: There is no value to go by on line 2, so a label there is a guess."
+    ]
