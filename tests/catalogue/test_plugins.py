@@ -83,6 +83,18 @@ def test_worker_processes_get_the_plug_ins(tmp_path, capsys):
     assert here == there
 
 
+def test_predict_and_rules_take_a_plug_in(tmp_path, capsys):
+    file, (laplacian, *_) = tmp_path / "s.csv", write_recipes(tmp_path)
+    file.write_text("a,b,label\n" + "0,0,no\n0,1,yes\n1,0,yes\n1,1,no\n" * 20)
+    predict, rules = ("predict", file, file, "--methods", "laplacian", "--json"), ("rules", file, "--json")
+    assert idk(capsys, *predict)[0] == 2
+    plain = idk(capsys, *rules)
+    assert idk(capsys, *rules, "--plugin", laplacian)[:2] == (0, plain[1])
+    unload_plugin(laplacian)
+    found = json.loads(idk(capsys, *predict, "--plugin", laplacian)[1])
+    assert (found["method"], found["predictions"]) == ("Laplacian", ["no", "yes", "yes", "no"] * 20)
+
+
 def test_a_downloaded_script_carries_the_plug_ins_that_it_needs(plugins, tmp_path):
     exhibit, settings, elsewhere = EXHIBITS["boundaries"], BoundariesSettings(**OWN), tmp_path / "elsewhere"
     assert "load_plugin" not in script(exhibit, BoundariesSettings())

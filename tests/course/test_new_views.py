@@ -1,0 +1,39 @@
+"""The views that 1.0.0 lacked have links, pins and scripts, and pass the check."""
+
+import pandas as pd
+import pytest
+
+from idk.course.check import check
+from idk.course.exhibits import EXHIBITS
+from idk.course.handin import pack, unpack
+from idk.course.links import Link, read_link
+from idk.course.script import script
+from tests.course.samples import work_of
+
+VIEWS = [
+    ("svm", {"points": "o0.5,0.5 b-0.5,-0.5 - o0.1,0.4", "logistic": True, "by_hand": True}),
+    ("svm", {"view": "dual", "iteration": 2}),
+    ("svm", {"view": "hulls", "zoom": 0.5}),
+    ("svm", {"view": "lift", "features": "saddle"}),
+    ("svm", {"view": "kernel", "level": 2}),
+    ("svm", {"view": "kernel", "family": "typed", "formula": "(dot + 1)^3"}),
+    ("svm", {"view": "kernel", "family": "typed", "formula": "tanh(dot - 1)"}),
+    ("boundaries", {"panels": "typed,polynomial", "data": "spirals", "method": "cka", "n": 60}),
+    ("mkl", {"view": "rules", "rows": 100}),
+]
+
+
+@pytest.mark.parametrize(("page", "changes"), VIEWS)
+def test_a_link_a_pin_and_a_script_give_the_views_numbers(page, changes, tmp_path, monkeypatch):
+    exhibit = EXHIBITS[page]
+    settings = exhibit.settings(**changes)
+    link, notices = read_link(page, Link(page, settings).query())
+    assert (link.settings, notices) == (settings, [])
+
+    found = check(unpack(pack(work_of((page, changes)))))
+    assert (found.differences, found.recomputed) == ([], 1)
+
+    monkeypatch.chdir(tmp_path)
+    exec(script(exhibit, settings), {})
+    exhibit.run(settings).numbers().to_csv("page.csv", index=False)
+    pd.testing.assert_frame_equal(pd.read_csv(f"{page}-numbers.csv"), pd.read_csv("page.csv"), atol=1e-7)
