@@ -72,7 +72,8 @@ def read_new_rows(
             values[name] = _typed(table, cells, lines, notes)
     frame = _frame(table, values)
     if (bare := frame.isna().all(axis=1).to_numpy()).any():
-        notes.append(f"Warning: There is no value to go by on {on_lines(lines[bare])}, so a label there is a guess.")
+        empty = on_lines(lines[bare])
+        notes.append(f"Warning: There is no value to go by on {empty}, so a label there is a guess.")
     return NewRows(frame, lines, pd.DataFrame(texts, columns=text_index(own), dtype=object), tuple(notes))
 
 
