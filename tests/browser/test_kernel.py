@@ -18,7 +18,7 @@ def test_the_angle_redraws_during_the_drag_and_the_last_value_wins(visit):
     with visitor.rerun():
         mouse.move(box["x"] + box["width"] + 20, middle, steps=30)
         mouse.up()
-    assert "At 180°" in visitor.caption
+    assert "180° apart" in visitor.caption
 
 
 def test_the_last_width_is_said_to_have_no_effect(visit):
@@ -36,7 +36,7 @@ def test_the_last_width_is_said_to_have_no_effect(visit):
         ("kernel", {"Layer by layer": "Layer 2", "Sampling and the hybrid": "Their standard errors"}),
         (
             "bounds",
-            {"Stability radius": "Perturbing", "Theorem 4.1": "a power of L", "Margin bounds": "dimension"},
+            {"Stability radius": "Perturbing", "The bound's formula": "A power of L", "With a data gap": "dimension"},
         ),
     ],
 )

@@ -16,9 +16,9 @@ STEPS = lessons()["lab"].steps
 def follow_the_task(student, number):
     match number:
         case 1:
-            student.press("Theorem 3.1 as printed")
+            student.press("The paper's Theorem 3.1 as printed")
         case 2:
-            student.type("Pinned widths", "4,4; 4,20; 20,4")
+            student.type("Other widths to compare", "4,4; 4,20; 20,4")
         case 3:
             student.click("Pin this figure")
             student.choose("Data", "Rings")

@@ -19,6 +19,13 @@ def test_each_recipe_shows_on_its_pages(visit, tmp_path):
         assert visitor.figure["layout"]["yaxis"]["ticktext"][:2] == ["Laplacian", "Aligned"]
 
 
+def test_the_methods_beyond_the_slides_show_on_their_pages(visit):
+    visitor = visit("mkl?rows=60&methods=cka,simplemkl")
+    assert all(name in str(visitor.figure["layout"]["annotations"]) for name in ("CKA", "SimpleMKL"))
+    visitor.open("data?view=comparison&rows=40&folds=2&methods=cka,simplemkl")
+    assert visitor.figure["layout"]["yaxis"]["ticktext"][:2] == ["CKA", "SimpleMKL"]
+
+
 def test_developing_reloads_shows_tracebacks_and_stays_on_loopback(visit, tmp_path):
     plugin = write_recipes(tmp_path)[0]
     with server((sys.executable, "-m", "idk", "app", "--dev", "--plugin", str(plugin))) as app:

@@ -1,3 +1,5 @@
+from time import monotonic
+
 import numpy as np
 import pytest
 
@@ -114,15 +116,14 @@ def test_the_start_page_is_live_and_its_pictures_are_links(visit):
 
 
 def test_a_view_is_drawn_the_same_however_it_is_reached(visit):
-    def titles():
+    def titles(visitor):
         return visitor.page.locator("[class^=g-x][class$=title] text").evaluate_all(
             "all => all.map(t => t.getBoundingClientRect().y)"
         )
 
-    visitor = visit("mkl?view=sparsity&rows=60")
-    direct = titles()
-    visitor.open("mkl?view=steps&rows=60")
-    drawn(visitor, visitor.page.get_by_text("The slides' data sets").first.click)
-    visitor.page.wait_for_timeout(700)
-    assert len(direct) == 6
-    assert titles() == pytest.approx(direct, abs=3)
+    direct, switched = visit("mkl?view=sparsity&rows=60"), visit("mkl?view=steps&rows=60")
+    drawn(switched, switched.page.get_by_text("The slides' data sets").first.click)
+    deadline = monotonic() + 60  # each figure makes room for its caption a moment after it is drawn
+    while len(places := titles(direct)) != 6 or titles(switched) != pytest.approx(places, abs=3):
+        assert monotonic() < deadline, (places, titles(switched))
+        direct.page.wait_for_timeout(100)

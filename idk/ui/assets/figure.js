@@ -16,9 +16,8 @@ function measure(view) {
   const width = Math.max(box.clientWidth, box.closest("[data-testid=stColumn]") ? 0 : LEAST_WIDTH);
   const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
   const top = box.getBoundingClientRect().top - box.closest(".stMainBlockContainer").getBoundingClientRect().top;
-  // The caption's room only grows, so that the figure does not jump about during a drag.
   const caption = (document.querySelector(".st-key-caption")?.offsetHeight ?? 0) / rem;
-  view.caption = Math.min(Math.max(caption, view.caption ?? CAPTION_REM.least), CAPTION_REM.most);
+  view.caption = Math.min(Math.max(caption, view.leastCaption), CAPTION_REM.most);
   const room = Math.min(innerHeight - top - (view.caption + 1.2) * rem, Math.max(0.7 * width, 460));
   const height = Math.round(data.height ?? Math.max(room, LEAST_HEIGHT));
   const font = Math.round(Math.min(Math.max(Math.min(Math.max(width, 0.6 * innerWidth) / 70, height / 28), 11), 20) * (data.projector ? 1.2 : 1));
@@ -97,6 +96,10 @@ function create(parent) {
 
 export default function ({ parentElement, data }) {
   const view = (parentElement.idk ??= create(parentElement));
-  view.data = data;
+  // Within one view the caption's room only grows, so that the figure does not jump about during a drag.
+  const guide = document.querySelector(".st-key-guide")?.textContent;
+  view.leastCaption = (guide === view.guide && view.caption) || CAPTION_REM.least;
+  if (guide !== view.guide) delete view.caption;
+  Object.assign(view, { data, guide });
   draw(view);
 }
