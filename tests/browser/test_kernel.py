@@ -36,7 +36,11 @@ def test_the_last_width_is_said_to_have_no_effect(visit):
         ("kernel", {"Layer by layer": "Layer 2", "Sampling and the hybrid": "Their standard errors"}),
         (
             "bounds",
-            {"Stability radius": "Perturbing", "The bound's formula": "A power of L", "With a data gap": "dimension"},
+            {
+                "Stability radius": "Perturbing",
+                "The bound's formula": "A power of L",
+                "With a data gap": "dimension",
+            },
         ),
     ],
 )
