@@ -67,7 +67,7 @@ METHODS = Entries(
         ("C", "p"),
         "penalty + SVM dual",
     ),
-    MethodEntry("cka", "CKA", "#b8862b", lambda C, lam, p: CKA("precomputed", C)),
+    MethodEntry("cka", "CKA", "#9a6b55", lambda C, lam, p: CKA("precomputed", C)),
     MethodEntry(
         "simplemkl",
         "SimpleMKL",
