@@ -21,6 +21,7 @@ GROUPS = [
     "gram",
     "svm",
     "mkl",
+    "network",
     "reading",
     "rules",
     "ranges",

@@ -6,6 +6,7 @@ The kernels are in `idk.kernels`, the MKL methods in `idk.mkl`, and generated da
 from idk.geometry import radius_margin
 from idk.komd import KOMD
 from idk.learning import compare, top_rules
+from idk.network_classifier import NetworkClassifier
 from idk.refusal import Refusal
 from idk.spectral import alignment, spectral_ratio
 from idk.svm import KernelSVC
@@ -16,6 +17,7 @@ __all__ = [
     "KOMD",
     "BitEncoder",
     "KernelSVC",
+    "NetworkClassifier",
     "Refusal",
     "alignment",
     "compare",

@@ -1,4 +1,4 @@
-"""Threshold networks: the teacher and the sampled ones."""
+"""Networks of threshold or ReLU units: the teacher, the sampled ones and the trained ones."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -28,6 +28,13 @@ def check_widths(widths: Iterable[int]) -> tuple[int, ...]:
     return checked
 
 
+def check_activation(activation: Activation) -> Activation:
+    """`activation`, if it names one."""
+    if activation not in ("threshold", "relu"):
+        raise Refusal(f"activation must be 'threshold' or 'relu', not {activation!r}.")
+    return activation
+
+
 def with_bias(X: Array, bias: float) -> Array:
     """`X` with the constant coordinate `bias` appended, unless that is 0."""
     return np.column_stack([X, np.full(len(X), bias)]) if bias else X
@@ -50,6 +57,10 @@ class Networks:
 
     def __len__(self) -> int:
         return len(self.layers[0])
+
+    def only(self, place: int) -> "Networks":
+        """One of them."""
+        return Networks(tuple(weights[[place]] for weights in self.layers), self.activation)
 
     def hidden(self, X: Array, depth: int | None = None) -> Array:
         """The outputs of layer `depth` (the last hidden one by default), as (networks, units, rows)."""

@@ -16,6 +16,7 @@ from idk.kernels import (
     ArcCosine,
     Cauchy,
     Conjunctive,
+    DeepReLU,
     HomogeneousPolynomial,
     ImproperDeep,
     Kernel,
@@ -24,8 +25,10 @@ from idk.kernels import (
     as_kernel,
     parse_kernel,
 )
+from idk.kernels.deep_relu import MOST_RELU_LAYERS
 from idk.kernels.grids import ARC_COSINE_LAYERS, IDK_WIDTHS, RBF_WIDTHS
 from idk.network import Readout
+from idk.network_classifier import NetworkClassifier
 from idk.refusal import Refusal
 from idk.text import counted, shorten
 
@@ -86,7 +89,23 @@ def spread(X: Array) -> float:
 
 def _deep(a: Architecture) -> Candidates:
     tried = IDK_WIDTHS if a.tuned else (a.widths,)
-    return {f"[{','.join(map(str, widths))}]": ImproperDeep(widths, a.readout, a.bias) for widths in tried}
+    return {_name(widths): ImproperDeep(widths, a.readout, a.bias) for widths in tried}
+
+
+def _relu(a: Architecture) -> Candidates:
+    """On the scale of CS1, so that one C means the same for both. A deeper network is cut to two layers."""
+    tried = IDK_WIDTHS if a.tuned else (a.widths,)
+    kernels = (DeepReLU(widths[:MOST_RELU_LAYERS], a.bias) for widths in tried)
+    return {_name(kernel.widths): kernel.shrinkage(2) * kernel for kernel in kernels}
+
+
+def _trained(a: Architecture) -> Candidates:
+    tried = IDK_WIDTHS if a.tuned else (a.widths,)
+    return {_name(widths): Learner(NetworkClassifier(widths, seed=a.seed, bias=a.bias)) for widths in tried}
+
+
+def _name(widths: tuple[int, ...]) -> str:
+    return f"[{','.join(map(str, widths))}]"
 
 
 def _arc_cosine(order: int, a: Architecture) -> Candidates:
@@ -169,6 +188,24 @@ KERNELS = Entries(
         on_plane=lambda a: _arc_cosine(1, a),
         on_table=lambda X: {f"depth {layers}": ArcCosine(1, layers) for layers in (1, 2, 3)},
         ladder=lambda a: {f"depth {depth}": ArcCosine(1, depth, bias=1) for depth in _DEPTHS},
+    ),
+    KernelEntry(
+        "relu",
+        "DeepReLU",
+        "#b23a6f",
+        "The mean of f(x) f(z) over all ReLU networks f of given widths. It is exact for one or two hidden "
+        "layers, so a panel leaves out any further ones.",
+        on_plane=_relu,
+        on_table=lambda X: {f"widths {list(widths)}": DeepReLU(widths) for widths in ((4, 4), (40, 20))},
+    ),
+    KernelEntry(
+        "network",
+        "Network",
+        "#8c6bb1",
+        "No kernel, but one network, trained from several starts: threshold units in the plane, and 32 ReLU "
+        "units for a file.",
+        on_plane=_trained,
+        on_table=lambda X: {"32 ReLU units": Learner(NetworkClassifier((32,), "relu", 3, steps=150))},
     ),
     KernelEntry(
         "random",

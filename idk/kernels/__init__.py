@@ -4,6 +4,7 @@ from idk.kernels.arc_cosine import ArcCosine
 from idk.kernels.base import Custom, Kernel, as_kernel
 from idk.kernels.boolean import Conjunctive, Disjunctive
 from idk.kernels.combined import Normalized, Product, Scaled, Sum
+from idk.kernels.deep_relu import DeepReLU
 from idk.kernels.improper_deep import ImproperDeep
 from idk.kernels.polynomial import HomogeneousPolynomial, Polynomial
 from idk.kernels.radial import RBF, Cauchy, RationalQuadratic
@@ -17,6 +18,7 @@ __all__ = [
     "Cauchy",
     "Conjunctive",
     "Custom",
+    "DeepReLU",
     "Disjunctive",
     "HomogeneousPolynomial",
     "HybridNetworks",

@@ -13,9 +13,16 @@ from idk.kernels.improper_deep import check_readout
 from idk.kernels.sectors import Sectors
 from idk.kernels.traits import Traits
 from idk.memo import memo
-from idk.network import Activation, Networks, Readout, check_widths, sample_networks, with_bias
+from idk.network import (
+    Activation,
+    Networks,
+    Readout,
+    check_activation,
+    check_widths,
+    sample_networks,
+    with_bias,
+)
 from idk.progress import report
-from idk.refusal import Refusal
 
 _BLOCK = 2**16
 """Numbers held at once for a layer's outputs: few enough to stay in the processor's cache."""
@@ -32,8 +39,7 @@ class _Sampled(Kernel):
 
     def __post_init__(self) -> None:
         check_readout(self.readout)
-        if self.activation not in ("threshold", "relu"):
-            raise Refusal(f"activation must be 'threshold' or 'relu', not {self.activation!r}.")
+        check_activation(self.activation)
         self._store(
             widths=check_widths(self.widths),
             n_features=whole("n_features", self.n_features, 1),
@@ -100,7 +106,7 @@ class HybridNetworks(_Sampled):
     """Sample every layer but the last, and integrate the last in closed form.
 
     The paper's closing suggestion. It has the same mean as `RandomNetworks` and less variance, and it
-    also serves ReLU networks, which have no closed form. For a layer with n inputs u and v, a threshold
+    also serves ReLU networks too deep for `DeepReLU`. For a layer with n inputs u and v, a threshold
     unit gives CS0(u, v)/2, and a ReLU unit CS1(u, v)/2n. With a threshold readout the output unit is
     that last layer.
     """

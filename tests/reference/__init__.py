@@ -9,6 +9,7 @@ import numpy as np
 from idk.kernels import RBF, Conjunctive, HomogeneousPolynomial
 
 IMPROPER_DEEP = json.loads(Path(__file__).with_name("improper_deep.json").read_text("utf-8"))
+DEEP_RELU = json.loads(Path(__file__).with_name("deep_relu.json").read_text("utf-8"))["cases"]
 
 
 def _case(raw):
