@@ -36,6 +36,7 @@ DOT_PRODUCT = [
 ]
 REAL = [
     *DOT_PRODUCT,
+    k.parse_kernel("exp(-dist) + 0.5*dot^2"),
     k.RandomNetworks((4, 3), 20),
     k.HybridNetworks((4, 3), 5),
     k.HybridNetworks((4, 3), 5, activation="relu"),
