@@ -1,6 +1,6 @@
 """A control for each kind of field. Each shows the visitor's value, and writes a change back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from typing import Any
 
@@ -28,13 +28,12 @@ def control(name: str, kind: FieldKind, value: Any, live: bool = False, disabled
             st.toggle(kind.label, **common, **bound(key, value, change))
         case Selection():
             labels = dict(kind.options)
-            st.multiselect(
-                kind.label, labels, None, labels.__getitem__, **common, **bound(key, list(value), change)
-            )
+            common |= {"format_func": labels.__getitem__}
+            st.multiselect(kind.label, labels, **common, **bound(key, list(value), change))
         case Choice():
             labels = dict(kind.options)
             common |= {"format_func": labels.__getitem__, "filter_mode": None}
-            st.selectbox(kind.label, labels, **common, **bound(key, value, change))
+            st.selectbox(kind.label, labels, **common, **bound(key, value, change, labels))
         case _:
             text = state.typed[name] if name in state.mistakes else kind.write(value)
             field(key, kind.label, kind.help, text, change, isinstance(kind, Number), disabled)
@@ -69,8 +68,17 @@ def tabs(name: str, kind: Choice, value: str, disabled: bool = False) -> None:
     )
 
 
-def bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
-    """The arguments that make a Streamlit widget show `value`. `on_change` is a handler of the line."""
+def bound(
+    key: str, value: Any, on_change: Callable[[Any], None], menu: Collection[Any] | None = None
+) -> dict[str, Any]:
+    """The arguments that make a Streamlit widget show `value`. `on_change` is a handler of the line.
+
+    The value is also the widget's default, as one whose script loads late starts from that, and reports it.
+    A select box's default is a place in its `menu`.
+    """
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
-    return {"key": key, "on_change": partial(visit().line.changes.append, (key, on_change))}
+    default = {"default" if isinstance(value, list | str) else "value": value}
+    if menu is not None:
+        default = {"index": list(menu).index(value) if value in menu else None}
+    return default | {"key": key, "on_change": partial(visit().line.changes.append, (key, on_change))}

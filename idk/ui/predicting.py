@@ -87,7 +87,10 @@ def _typed_row(p: Page, table: Table) -> None:
             if options := choices(table, name):
                 options = list(dict.fromkeys([*options, value]))
                 st.selectbox(
-                    as_markdown(label), options, disabled=locked, **bound(key, value, partial(change, name))
+                    as_markdown(label),
+                    options,
+                    disabled=locked,
+                    **bound(key, value, partial(change, name), options),
                 )
             else:
                 components.field(key, label, name, value, partial(change, name), False, locked)

@@ -68,10 +68,12 @@ def layout_controls(p: Page) -> None:
         st.selectbox(
             "The first row holds",
             _HEADERS,
-            **bound("header", header, lambda key: _correct(header=_HEADERS[key])),
+            **bound("header", header, lambda key: _correct(header=_HEADERS[key]), _HEADERS),
         )
         if not upload.sheets:
-            named = bound("encoding", upload.encoding or "", lambda name: _correct(encoding=name or None))
+            named = bound(
+                "encoding", upload.encoding or "", lambda name: _correct(encoding=name or None), _ENCODINGS
+            )
             st.selectbox(
                 "Encoding",
                 _ENCODINGS,
@@ -155,8 +157,10 @@ def _paste_box() -> None:
 def _sheet_menu(upload: Upload) -> None:
     if len(upload.sheets) > 1:
         table = outcome(upload)[0]
-        sheet = bound("sheet", table.sheet if table else upload.sheet, lambda name: _correct(sheet=name))
-        st.selectbox("Sheet", upload.sheets, index=None, **sheet)
+        sheet = bound(
+            "sheet", table.sheet if table else upload.sheet, lambda name: _correct(sheet=name), upload.sheets
+        )
+        st.selectbox("Sheet", upload.sheets, **sheet)
 
 
 def _label_controls(upload: Upload) -> None:
@@ -167,9 +171,11 @@ def _label_controls(upload: Upload) -> None:
             "Label (a guess)" if table and table.label_guessed else "Label",
             names,
             help="The column to predict.",
-            index=None,
             **bound(
-                "label", label if label in names else None, lambda name: _correct(label=name, threshold=None)
+                "label",
+                label if label in names else None,
+                lambda name: _correct(label=name, threshold=None),
+                names,
             ),
         )
     suggested = error.suggested_threshold if isinstance(error, LabelError) else None

@@ -91,7 +91,7 @@ def _teach(link: Link) -> None:
         st.markdown("Make a link for a class. It holds every setting.")
         for part, names in ("hide", rules.hide), ("lock", rules.lock):
             label = f"{part.capitalize()} these controls"
-            st.multiselect(label, labels, None, labels.__getitem__, **chosen(part, list(names)))
+            st.multiselect(label, labels, format_func=labels.__getitem__, **chosen(part, list(names)))
         st.toggle("Open in projector mode", **chosen("projector", rules.projector))
         for_class = replace(link, hide=rules.hide, lock=rules.lock, projector=rules.projector)
         _copy("copy-class-link", "Copy the class's link", for_class)
