@@ -5,14 +5,16 @@ from idk.ui import page
 with page("kernel") as p:
     s = p.settings
     curve = s.view == "curve"
-    inexact = "Only threshold units have a closed form." * s.relu
+    same_depth = "For ReLUs, those with as many layers are drawn." * s.relu
 
     p.controls("angle", live=True)
     p.controls("widths", "networks")
     if curve:
-        p.controls("pinned", idle=inexact)
+        p.controls(
+            "pinned", idle=same_depth if s.is_exact(s.widths) else "These networks have no exact kernel."
+        )
         p.controls("scaled")
-        p.controls("printed", idle=inexact)
+        p.controls("printed", idle="The theorem is about threshold units." * s.relu)
     else:
         p.controls("readout", "activation")
     with p.more():

@@ -73,8 +73,26 @@ def test_both_estimates_are_unbiased_at_every_angle(widths, readout):
 def test_wide_relu_networks_land_on_their_limit(readout):
     s = KernelSettings(widths=(64, 64), activation="relu", readout=readout, hybrid=True, length=2)
     found = run(s)
-    assert not found.exact
+    assert bool(found.exact) == (readout == "linear")
     assert_allclose(found.estimates[HYBRID].means[-1], found.limit, atol=0.04 * found.limit.max())
+
+
+def test_sampled_relu_networks_land_on_deep_relu_and_it_closes_in_on_cs1():
+    s = KernelSettings(
+        widths=(2, 3), activation="relu", networks=2000, length=1.5, pinned="8,8; 64,2; 4; 4,4,4"
+    )
+    found = run(s)
+    assert list(found.exact) == ["[2,3]", "[8,8]", "[64,2]"]
+    sample = found.estimates[PLAIN]
+    assert (np.abs(sample.means[-1] - found.exact["[2,3]"]) < 4 * sample.errors[-1]).all()
+    gaps = [np.abs(K - found.limit).max() for K in found.exact.values()]
+    assert gaps[0] > 3 * gaps[1] > 9 * gaps[2]
+    assert run(
+        KernelSettings(view="convergence", widths=(2, 3), activation="relu", length=1.5)
+    ).exact == pytest.approx(found.exact["[2,3]"][60])
+    deep = run(KernelSettings(widths=(4, 4, 4), activation="relu"))
+    assert not deep.exact
+    assert "one or two layers" in deep.notes[0]
 
 
 def test_networks_of_one_unit_count_the_marks_in_the_wedge():

@@ -31,7 +31,11 @@ def draw(result: Convergence) -> Figure:
     errors = figure.panel(right, title="<b>Their standard errors</b>", x=x, y=y)
     if result.exact is not None:
         means.line(
-            [0.5, 2 * max(s.networks, 10)], [result.exact] * 2, colour_of("IDK"), "dash", name="closed form"
+            [0.5, 2 * max(s.networks, 10)],
+            [result.exact] * 2,
+            colour_of(s.exact_name),
+            "dash",
+            name="closed form",
         )
     for method, found in result.estimates.items():
         colour, mean, error = colour_of(method), found.means[:, s.angle], found.errors[:, s.angle]

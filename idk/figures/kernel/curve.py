@@ -51,7 +51,7 @@ def _curves(panel: Panel, result: Curve, factor: int) -> None:
         panel.line(DEGREES, (factor * values).round(5), colour, dash, width, name=name, hovertemplate=hover)
 
     for index, (label, values) in enumerate(result.exact.items()):
-        curve(values, colour_of("IDK"), DASHES[index], 2 if index else 3.5, f"IDK {label}")
+        curve(values, colour_of(s.exact_name), DASHES[index], 2 if index else 3.5, f"{s.exact_name} {label}")
     limit = result.limit_name if s.scaled else f"{result.limit_name} ÷ {result.factor}"
     curve(result.limit, colour_of("CS1" if s.relu else "CS0"), "dot", 2.5, limit)
     if result.printed is not None:

@@ -25,7 +25,7 @@ class Convergence:
     def of(cls, s: KernelSettings) -> "Convergence":
         """The view for these settings."""
         estimates = {method: estimate(s.part(SampleSettings), method) for method in (PLAIN, HYBRID)}
-        return cls(s, estimates, None if s.relu else float(closed_form(s, s.widths)[s.angle]))
+        return cls(s, estimates, float(closed_form(s, s.widths)[s.angle]) if s.is_exact(s.widths) else None)
 
     @property
     def caption(self) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from idk.arrays import Array
-from idk.kernels import ArcCosine, ImproperDeep
+from idk.kernels import ArcCosine, DeepReLU, ImproperDeep
 from idk.memo import memo
 from idk.studies.experiments.uncertainty import counted
 from idk.studies.kernel.recursion import as_printed
@@ -49,7 +49,7 @@ class Curve:
         drawn = s.part(SampleSettings)
         return cls(
             s,
-            {} if s.relu else _exact(s),
+            _exact(s) if s.is_exact(s.widths) else {},
             _limit(drawn),
             as_printed(s.widths) if s.printed and not s.relu else None,
             {method: estimate(drawn, method) for method in (PLAIN, HYBRID)[: 1 + s.hybrid]},
@@ -88,7 +88,7 @@ class Curve:
             found += f" (hybrid: {value(s, *self.estimates[HYBRID].at(s.angle))})"
         pair = f"Two inputs {s.angle}° apart"
         finding = (
-            f"{pair} have the kernel K = {self._value:.3f} for {name(s.widths)}, and"
+            f"{pair} have the kernel K = {value(s, self._value, np.nan)} for {name(s.widths)}, and"
             if self.exact
             else f"For {pair.lower()},"
         )
@@ -122,6 +122,8 @@ class Curve:
         s = self.settings
         if self.printed is not None:
             return self._verdict(float(self.printed[s.angle]))
+        if self.exact and s.relu:
+            return self._gaps_to_cs1()
         if self.exact and s.angle == 0 and s.layers[:-1] and max(s.layers[:-1]) <= 16:
             chances = " · ".join(f"{2**n - 1}/{2**n}" for n in s.layers[:-1])
             return f"Here K = ½ · {chances}, as a layer in which no unit fires silences the next."
@@ -130,6 +132,13 @@ class Curve:
             gaps = [f"{2 * np.abs(K - self.limit).max():.3f} for {label}" for label, K in self.exact.items()]
             return f"The widest gap between 2K and CS0 is {listing(gaps if len(depths) == 1 else gaps[:1])}."
         return ""
+
+    def _gaps_to_cs1(self) -> str:
+        if len(self.settings.widths) == 1:
+            return f"With one layer, {self.factor}K is CS1 at any width."
+        gaps = {label: self.factor * np.abs(K - self.limit).max() for label, K in self.exact.items()}
+        told = listing([f"{gap:.3f} for {label}" for label, gap in gaps.items()])
+        return f"The widest gap between {self.factor}K and CS1 is {told}."
 
     def _verdict(self, printed: float) -> str:
         mean, error = self.estimates[PLAIN].at(self.settings.angle)
@@ -150,14 +159,18 @@ def wedge_share(angle: Array | int) -> Array:
 
 
 def closed_form(s: SampleSettings, widths: tuple[int, ...]) -> Array:
-    """The IDK at each degree."""
+    """The IDK or DeepReLU at each degree."""
+    if s.relu:
+        pairs = inputs(s)
+        return DeepReLU(widths)(pairs[:1], pairs[1:])[0]
     return ImproperDeep(widths, s.readout).at_angle(np.radians(DEGREES))
 
 
 def _exact(s: KernelSettings) -> dict[str, Array]:
     alike: dict[tuple[int, ...], list[tuple[int, ...]]] = {}
     for widths in dict.fromkeys((s.widths, *s.pinned)):
-        alike.setdefault(ImproperDeep(widths, s.readout).effective_widths, []).append(widths)
+        if not s.relu or len(widths) == len(s.widths):  # each ReLU layer halves the scale
+            alike.setdefault(ImproperDeep(widths, s.readout).effective_widths, []).append(widths)
     return {" = ".join(map(name, group)): closed_form(s, group[0]) for group in alike.values()}
 
 

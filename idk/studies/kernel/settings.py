@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from idk.kernels.deep_relu import MOST_RELU_LAYERS
 from idk.network import Activation, Readout
 from idk.settings import Seeded, architectures, choice, flag, integer, real, widths
 
@@ -26,20 +27,29 @@ class SampleSettings(Seeded):
         "threshold",
         {"threshold": "Threshold", "relu": "ReLU"},
         "Hidden units",
-        "The paper's closed form is for threshold units. ReLU networks can only be sampled.",
+        "The paper's closed form is for threshold units. For ReLUs, DeepReLU is exact up to two layers.",
     )
     turn: int = integer(0, 0, 359, "Turn both inputs (°)", "The direction of x. The input x′ turns with it.")
     length: float = real(1, 0.2, 2, "Length of x′", "The input x has length 1.", step=0.1)
 
     @property
     def relu(self) -> bool:
-        """Whether the units are ReLUs, for which there is no closed form."""
+        """Whether the units are ReLUs, which the paper's closed form does not cover."""
         return self.activation == "relu"
 
     @property
     def sees_length(self) -> bool:
         """Whether a network's output grows with its input."""
         return self.relu and self.readout == "linear"
+
+    def is_exact(self, widths: tuple[int, ...]) -> bool:
+        """Whether networks of these widths have an exact kernel: the IDK, or DeepReLU."""
+        return not self.relu or (self.readout == "linear" and len(widths) <= MOST_RELU_LAYERS)
+
+    @property
+    def exact_name(self) -> str:
+        """That kernel's name."""
+        return "DeepReLU" if self.relu else "IDK"
 
     @property
     def layers(self) -> tuple[int, ...]:
@@ -67,7 +77,8 @@ class KernelSettings(SampleSettings):
     scaled: bool = flag(
         False,
         "Compare with CS0",
-        "Double every curve, so that very wide layers land on CS0, the kernel of infinitely wide ones.",
+        "Scale every curve, so that very wide layers land on CS0, or on CS1 for ReLUs: the kernel of "
+        "infinitely wide ones.",
     )
     printed: bool = flag(
         False,

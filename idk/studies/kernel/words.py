@@ -25,8 +25,10 @@ def sampled(s: KernelSettings, mean: float, error: float) -> str:
 def shared_notes(s: KernelSettings) -> tuple[str, ...]:
     """Which settings leave the kernel as it is, and why."""
     notes = []
-    if s.relu:
-        notes.append("The paper's closed form is for threshold units, so nothing exact is drawn for ReLUs.")
+    if not s.is_exact(s.widths):
+        notes.append("Nothing exact is drawn: DeepReLU needs one or two layers, and a linear readout.")
+    elif s.relu and s.view == "layers":
+        notes.append("The paper's recursion is for threshold units, so no bars are drawn for ReLUs.")
     if s.readout == "linear":
         notes.append(
             f"The last width, {s.widths[-1]}, has no effect on K: a linear readout averages over it."
