@@ -1,4 +1,4 @@
-"""`idk reproduce`: the experiments of the paper and the slides."""
+"""`idk reproduce`: the experiments of the paper and the slides, and two that go beyond them."""
 
 import inspect
 from collections.abc import Callable
@@ -17,7 +17,7 @@ from idk.runs import Outcomes, Plan, run
 from idk.runs.journal import Journal
 from idk.settings import Settings
 from idk.settings.fields import Flag, Number
-from idk.studies.experiments import features, images, margin, mkl_table
+from idk.studies.experiments import features, images, margin, mkl_table, price, relu
 from idk.studies.experiments.report import Report
 
 reproduce = typer.Typer(help="Run the sources' experiments.", rich_markup_mode=None)
@@ -97,6 +97,20 @@ def _features(given: dict[str, Any], running: Running, _: None) -> Report[Any]:
     """Figure 1, right: random features against the closed form."""
     settings = features.FeaturesSettings(**given)
     return features.summarise(settings, running(features.plan(settings)))
+
+
+@_command("price", price.PriceSettings)
+def _price(given: dict[str, Any], running: Running, _: None) -> Report[Any]:
+    """Learning curves of the IDK's SVM and of the trained network."""
+    settings = price.PriceSettings(**given)
+    return price.summarise(settings, running(price.plan(settings)))
+
+
+@_command("relu", relu.ReluSettings)
+def _relu(given: dict[str, Any], running: Running, _: None) -> Report[Any]:
+    """DeepReLU against CS1, on ReLU teachers."""
+    settings = relu.ReluSettings(**given)
+    return relu.summarise(settings, running(relu.plan(settings)))
 
 
 @_command("mkl-table", mkl_table.MklTableSettings, "A folder of the UCI ARFF files; else OpenML is asked.")

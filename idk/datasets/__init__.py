@@ -1,6 +1,7 @@
 """Generated data: points in the plane, and tables of bits."""
 
 from idk.datasets.boolean import BitData, from_rule, majority, monks, random_dnf, tic_tac_toe
+from idk.datasets.halfspaces import Intersection
 from idk.datasets.plane import Clouds, Moons, Quadrants, Rings, Spirals, World, flip_labels
 from idk.datasets.rules import Rule, parse_rule
 from idk.datasets.teacher import Teacher
@@ -8,6 +9,7 @@ from idk.datasets.teacher import Teacher
 __all__ = [
     "BitData",
     "Clouds",
+    "Intersection",
     "Moons",
     "Quadrants",
     "Rings",

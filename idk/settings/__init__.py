@@ -1,6 +1,6 @@
 """Settings records: declared fields, and their way to and from a URL or JSON."""
 
-from idk.settings.fields import architectures, choice, flag, integer, real, selection, text, widths
+from idk.settings.fields import architectures, choice, counts, flag, integer, real, selection, text, widths
 from idk.settings.record import Seeded, Settings
 
 __all__ = [
@@ -8,6 +8,7 @@ __all__ = [
     "Settings",
     "architectures",
     "choice",
+    "counts",
     "flag",
     "integer",
     "real",

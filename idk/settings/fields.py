@@ -198,6 +198,23 @@ class Architectures(Widths):
         return ";".join(Widths.write(self, part) for part in value)
 
 
+@dataclass(frozen=True)
+class Counts(FieldKind):
+    low: int
+    high: int
+
+    @property
+    def expects(self) -> str:
+        return f"whole numbers from {self.low} to {self.high:,}, between commas"
+
+    def _parse(self, text: str) -> Any:
+        values = sorted({int(part) for part in text.replace(",", " ").split()})
+        return tuple(values) if values and self.low <= values[0] and values[-1] <= self.high else None
+
+    def write(self, value: Any) -> str:
+        return ",".join(map(str, value))
+
+
 def _declare(default: Any, kind: FieldKind) -> Any:
     return field(default=kind.read(default), metadata={"kind": kind})
 
@@ -239,6 +256,11 @@ def text(default: str, longest: int, label: str, help: str) -> Any:
 def widths(default: tuple[int, ...], widest: int, deepest: int, label: str, help: str) -> Any:
     """The hidden widths of one network."""
     return _declare(default, Widths(label, help, widest, deepest))
+
+
+def counts(default: tuple[int, ...], low: int, high: int, label: str, help: str) -> Any:
+    """One or more whole numbers, which are put in rising order."""
+    return _declare(default, Counts(label, help, low, high))
 
 
 def architectures(

@@ -10,13 +10,14 @@ from idk import runs
 from idk.refusal import Refusal
 from idk.runs import Outcomes, Plan
 from idk.settings import choice, integer
-from idk.studies.experiments import features, images, margin, mkl_table
+from idk.studies.experiments import features, images, margin, mkl_table, price
 from idk.studies.experiments.report import Report
 
 _RESULTS: dict[str, type[Report[Any]]] = {
     "margin": margin.MarginResult,
     "features": features.FeaturesResult,
     "mkl-table": mkl_table.MklTableResult,
+    "price": price.PriceResult,
     "cifar10": images.ImageResult,
     "digits": images.ImageResult,
 }

@@ -4,12 +4,19 @@ import math
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import stdtrit
 
 
 def mean_and_error(values: ArrayLike) -> tuple[float, float]:
     """The mean and its standard error, which is NaN for a single value."""
     mean, spread = mean_and_spread(values)
     return mean, spread / math.sqrt(np.size(values))
+
+
+def mean_and_reach(values: ArrayLike) -> tuple[float, float]:
+    """The mean, and how far its 95% interval reaches on either side, by Student's t."""
+    mean, error = mean_and_error(values)
+    return mean, error * float(stdtrit(np.size(values) - 1, 0.975))
 
 
 def mean_and_spread(values: ArrayLike) -> tuple[float, float]:
