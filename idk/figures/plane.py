@@ -43,6 +43,12 @@ def on_canvas(panel: Panel, values: Array, meaning: str) -> None:
     planes.append({"x": panel.x, "y": panel.y, "meaning": meaning, **readout(values)})
 
 
+def as_tile(panel: Panel, says: str, spot: tuple[int, int] | None = None) -> None:
+    """As `on_canvas`, for one plane of many: hovering shows a fixed text, and a click reports `spot`."""
+    planes = panel.figure.layout.setdefault("meta", {}).setdefault("planes", [])
+    planes.append({"x": panel.x, "y": panel.y, "says": says, "spot": spot})
+
+
 def level(
     panel: Panel, values: Array, x: Span = UNIT, y: Span = UNIT, colour: str = INK, **line: Any
 ) -> None:

@@ -14,7 +14,7 @@ from idk.ui.visit import visit
 from idk.figures.style import INK, PAPER
 
 _SCRIPTS = {
-    "figure": ["planes", "handles", "figure"],
+    "figure": ["planes", "handles", "film", "figure"],
     "line": ["store", "notices", "desk", "places", "line"],
     "receipt": ["news"],
 }
@@ -72,6 +72,21 @@ def slider(
     target = line.listen(key, on_change)
     data = {"label": label, "help": help, "stops": sorted({*stops, value}), "value": value, "live": live}
     _mount("slider", key, data | {"disabled": disabled, "target": target, "heard": line.answered(target)})
+
+
+def player(
+    key: str,
+    label: str,
+    help: str,
+    stops: Sequence[int],
+    value: int,
+    on_change: Callable[[Any], None],
+    disabled: bool,
+) -> None:
+    """Plays the figure's film in the browser, one frame for each of `stops`, and reports where it stops."""
+    target = line.listen(key, on_change)
+    data = {"label": label, "help": help, "stops": list(stops), "value": value, "disabled": disabled}
+    _mount("player", key, data | {"target": target, "heard": line.answered(target)})
 
 
 def field(

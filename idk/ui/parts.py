@@ -1,6 +1,6 @@
 """A page with controls and a figure."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -92,6 +92,14 @@ class Page:
                 components.slider(
                     name, kind.label, kind.help, range(low, high + 1), value, change, True, locked
                 )
+
+    def player(self, name: str, stops: Sequence[int], value: int) -> None:
+        """Play and scrub above a figure that has a film, whose frames show this field at `stops`."""
+        if self.offers(name):
+            kind = self.settings.kinds()[name]
+            change, locked = partial(self.visit.change, name, kind), name in self.link.lock
+            with self.above:
+                components.player(name, kind.label, kind.help, stops, value, change, locked)
 
     def aside(self) -> DeltaGenerator:
         """Give the figure's right part to something else, and return its container."""

@@ -1,4 +1,4 @@
-// One Plotly figure, updated in place. This script follows planes.js and handles.js.
+// One Plotly figure, updated in place. This script follows planes.js, handles.js and film.js.
 const CAPTION_REM = { least: 4.4, most: 7 };
 const LEAST_WIDTH = 700; // a narrower window scrolls the figure sideways
 const LEAST_HEIGHT = 340;
@@ -22,7 +22,7 @@ function measure(view) {
   const height = Math.round(data.height ?? Math.max(room, LEAST_HEIGHT));
   const font = Math.round(Math.min(Math.max(Math.min(Math.max(width, 0.6 * innerWidth) / 70, height / 28), 11), 20) * (data.projector ? 1.2 : 1));
   const { color, backgroundColor } = getComputedStyle(document.querySelector(".stApp"));
-  return { width, height, font, color, backgroundColor };
+  return { width, height, font, color, backgroundColor, frame: playersFrame() };
 }
 
 async function draw(view) {
@@ -41,6 +41,7 @@ async function draw(view) {
 
   const themed = spec.replaceAll(`"${data.ink}"`, `"${look.color}"`).replaceAll(`"${data.paper}"`, `"${look.backgroundColor}"`);
   const { data: traces, layout } = JSON.parse(themed);
+  showFrame({ data: traces, layout }, look.frame);
   for (const side of "lrtb") layout.margin[side] *= look.font / 14;
   Object.assign(layout, { width: look.width, height: look.height });
   layout.font = { ...layout.font, size: look.font, family: getComputedStyle(box).fontFamily };
@@ -50,7 +51,7 @@ async function draw(view) {
   }
   const whole = { data: traces, layout };
   const rest = await liftPlanes(whole);
-  if (spec !== view.spec) return; // a newer figure came meanwhile
+  if (spec !== view.spec || JSON.stringify(look) !== view.look) return; // a newer figure came meanwhile
   const config = { displayModeBar: false, showTips: false, staticPlot: !!(layout.meta?.planes ?? layout.meta?.handles) };
   // An update in place keeps the old axes' titles where they stood, so other panels get a new plot.
   const panels = JSON.stringify(Object.entries(layout).map(([key, axis]) => axis?.domain && [key, axis.domain]).filter(Boolean));
@@ -82,9 +83,11 @@ function create(parent) {
   box.onpointerleave = () => (tip.hidden = true);
   box.onclick = (event) => {
     const found = locate(plot, event);
-    if (found && view.data.clicks) idkLine.post(view.data.clicks, found.at);
+    const spot = found && (found.plane.says ? found.plane.spot : found.at);
+    if (spot && view.data.clicks) idkLine.post(view.data.clicks, spot);
     clickGround(view, event);
   };
+  box.addEventListener("frame", () => draw(view));
   // The window, the sidebar, the text above and the theme all change without a word to this script.
   const watch = setInterval(() => {
     if (box.isConnected) return draw(view);

@@ -83,6 +83,7 @@ function locate(plot, event) {
 }
 
 function readPlane({ plane, at }) {
+  if (plane.says) return plane.says;
   const [column, row] = at.map((value) => Math.round(((value + 1) / 2) * (plane.columns - 1)));
   const signedByte = (atob(plane.cells).charCodeAt(row * plane.columns + column) << 24) >> 24;
   const value = Number(Math.sinh(signedByte * plane.step).toPrecision(2));
