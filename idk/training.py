@@ -48,7 +48,7 @@ def first_weights(widths: tuple[int, ...], X: Array, restarts: int, seed: int) -
     shapes = [(restarts, units, inputs) for inputs, units in pairwise((X.shape[1], *widths, 1))]
     squares = [max(np.vdot(X, X) / len(X), 1.0), *widths]
     return [
-        _rounded(stream(seed, "first weights", layer).standard_normal(shape) / np.sqrt(square))
+        rounded(stream(seed, "first weights", layer).standard_normal(shape) / np.sqrt(square))
         for layer, (shape, square) in enumerate(zip(shapes, squares, strict=True))
     ]
 
@@ -95,7 +95,7 @@ def train(
     """Full-batch Adam on ±1 labels. Nothing is checked. The networks are kept at the steps in `keep`."""
     if activation == "threshold":  # it ignores length, so give every row the same say
         lengths = np.linalg.norm(X, axis=1, keepdims=True)
-        X = _rounded(X / np.where(lengths > 0, lengths, 1.0))
+        X = rounded(X / np.where(lengths > 0, lengths, 1.0))
     X, layers = np.asfortranarray(X), first_weights(widths, X, restarts, seed)
     means, squares = ([np.zeros_like(weights) for weights in layers] for _ in range(2))
     losses, snapshots = np.empty((steps + 1, restarts)), {}
@@ -108,9 +108,10 @@ def train(
             mean += 0.1 * (slope - mean)
             square += 0.01 * (slope * slope - square)
             spread = np.sqrt(square / (1 - 0.99 ** (step + 1))) + 1e-7
-            layers[layer] = _rounded(layers[layer] - size * mean / spread)
+            layers[layer] = rounded(layers[layer] - size * mean / spread)
     return Training(losses, snapshots)
 
 
-def _rounded(values: Array) -> Array:
+def rounded(values: Array) -> Array:
+    """To the nearest multiple of `GRAIN`."""
     return np.rint(values / GRAIN) * GRAIN

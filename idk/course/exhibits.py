@@ -61,6 +61,7 @@ EXHIBITS = {
     exhibit.page: exhibit
     for exhibit in (
         Exhibit("svm", "SVM", "Where should the boundary go?", "SvmSettings"),
+        Exhibit("network", "Network", "Why not just train the network?", "NetworkSettings"),
         Exhibit("kernel", "Kernel", "What does a random network say about two points?", "KernelSettings"),
         Exhibit(
             "boundaries",

@@ -18,6 +18,12 @@ VIEWS = [
     ("svm", {"view": "kernel", "level": 2}),
     ("svm", {"view": "kernel", "family": "typed", "formula": "(dot + 1)^3"}),
     ("svm", {"view": "kernel", "family": "typed", "formula": "tanh(dot - 1)"}),
+    ("network", {"trained": 20, "pick": "3", "bias": True}),
+    ("network", {"view": "losses", "along": 34, "pick": "7"}),
+    ("network", {"view": "mix", "networks": "100"}),
+    ("network", {"view": "mix", "circle": True}),
+    ("network", {"view": "price", "rule": "intersection", "dimension": "5", "units": "10"}),
+    ("kernel", {"activation": "relu", "widths": (4, 4), "scaled": True}),
     ("boundaries", {"panels": "typed,polynomial", "data": "spirals", "method": "cka", "n": 60}),
     ("mkl", {"view": "rules", "rows": 100}),
 ]

@@ -1,0 +1,41 @@
+"""A classifier in the plane, with the teacher's boundary on it."""
+
+from idk.arrays import Array
+from idk.figures import plane
+from idk.figures.canvas import Figure, Panel, Span, Spec
+from idk.figures.raster import shading
+from idk.figures.style import INK, colour_of
+from idk.studies.network.arena import Arena
+
+NETWORK, SVM = colour_of("Network"), colour_of("IDK")
+
+
+def new_figure(alt: str, bottom: int = 72) -> Figure:
+    """A figure with a legend that only explains."""
+    figure = Figure(alt, layout={"margin": {"l": 56, "r": 12, "t": 24, "b": bottom}, "dragmode": False})
+    figure.legend(itemclick=False, itemdoubleclick=False)
+    return figure
+
+
+def bold(text: str, colour: str) -> str:
+    """For a title."""
+    return f'<span style="color:{colour}"><b>{text}</b></span>'
+
+
+def picture(field: Array, full: float = 0.5) -> str:
+    """The shading, strong enough for a small tile."""
+    return shading(field, full)
+
+
+def tile(figure: Figure, across: Span, up: Span, title: str, arena: Arena, shaded: str) -> Panel:
+    """A plane with a `picture` in it. The first one puts the teacher's boundary in the legend."""
+    named: Spec = {} if figure.data else {"name": "teacher's boundary"}
+    panel = plane.plane(figure, across, up, title)
+    plane.shade(panel, arena.rule, picture=shaded)
+    plane.level(panel, arena.rule, colour=INK, dash="dot", width=1.2, **named)
+    return panel
+
+
+def points(panel: Panel, arena: Arena) -> None:
+    """The training points."""
+    plane.classes(panel, arena.X, arena.y, plane.point_size(len(arena.y), 4.5), named=False)

@@ -1,0 +1,27 @@
+"""Why not just train the network?"""
+
+from idk.ui import page
+
+from idk.studies.network import Race, picked
+from idk.studies.network.arena import FRAMES
+
+with page("network") as p:
+    s = p.settings
+    if s.view == "price":
+        p.controls("dimension", "units", "rule", "afresh")
+        p.controls("seed", idle="The stored run has its own seed." * (not s.afresh))
+    else:
+        if s.view == "mix":
+            single = "With a bias, a unit is more than a direction." * s.bias
+            p.controls("networks")
+            p.controls("circle", idle=single or "One layer is always drawn so." * (len(s.teacher) == 1))
+        else:
+            p.controls(*["along"] * (s.view == "losses"), live=True)
+            p.controls("pick", idle="It is B. A has the lowest training loss." * (s.view == "losses"))
+        p.controls("teacher", "bias", "seed")
+        with p.more():
+            p.controls("n", "C")
+
+    result = p.show(on_click=picked if p.offers("pick") and "pick" not in p.link.lock else None)
+    if isinstance(result, Race):
+        p.player("trained", FRAMES, result.step)
