@@ -18,7 +18,8 @@ from idk.text import listing, shorten
 OWN_LESSONS = "IDK_LESSONS"
 """The environment variable that lists an instructor's own lesson files."""
 _SHIPPED = [
-    Path(__file__).with_name("lessons") / f"{name}.toml" for name in ("margins", "lecture", "lab", "home")
+    Path(__file__).with_name("lessons") / f"{name}.toml"
+    for name in ("margins", "improper", "lecture", "lab", "home")
 ]
 
 _LESSON_KEYS = {"title": str, "introduction": str, "own_seed": bool, "written": bool, "step": list}

@@ -93,6 +93,47 @@ def tanh_is_no_kernel(do):
     assert "is a kernel" in do(formula="(dot + 1)^3").caption
 
 
+@claim("improper", 1)
+def the_sharpest_kernel_learns_by_heart(do):
+    start, sharp = do().member, do(level=100).member
+    assert sharp.training_error < 0.02 < start.training_error
+    assert sharp.trails(start)
+    assert sharp.ratio > 3 * start.ratio
+
+
+@claim("improper", 2)
+def restarts_end_apart(do):
+    start, end = do(), do(trained=300)
+    assert (end.training.losses[-1] < end.training.losses[0]).all()
+    assert end.accuracies.min() > start.accuracies.mean()
+    assert len(np.unique(end.answers, axis=0)) == 10
+    assert np.ptp(end.accuracies) > 0.01
+
+
+@claim("improper", 3)
+def a_hill_parts_two_networks_and_none_two_svms(do):
+    halfway = do(along=50)
+    assert halfway.network.at(50) > max(halfway.network.at(0), halfway.network.at(100))
+    assert halfway.svm.at(50) <= max(halfway.svm.at(0), halfway.svm.at(100))
+
+
+@claim("improper", 4)
+def a_thousand_networks_add_up_to_the_svm(do):
+    agreement = do(networks="1000").numbers()["agreement with the SVM"]
+    assert agreement.iloc[-1] > 0.9
+    assert agreement.iloc[-1] > agreement.iloc[0]
+
+
+@claim("improper", 5)
+def in_many_dimensions_the_network_wins_with_enough_points(do):
+    stored = do().settings.seed == 0  # any other seed draws its own four teachers
+    rows = do(dimension="20", afresh=not stored).rows.set_index("samples")
+    assert rows.lead[1600] > 1 > 0 > rows.lead[[50, 100, 200]].mean()
+    if stored:
+        assert rows.lead[1600] > rows.lead_95[1600]
+        assert (do(dimension="20", units="10").rows.eval("lead + lead_95") < 0).all()
+
+
 @claim("lecture", 1)
 def the_mean_settles_on_a_quarter(do):
     row = curves(do(networks=1000)).loc[90]
@@ -227,8 +268,9 @@ def the_bound_is_astronomical(do):
 
 def shipped():
     for lesson in lessons().values():
+        seeds = SEEDS if lesson.own_seed else (0, *SEEDS) if lesson.name == "improper" else (0,)
         for number in range(1, len(lesson.steps) + 1):
-            yield from ((lesson.name, number, seed) for seed in (SEEDS if lesson.own_seed else [0]))
+            yield from ((lesson.name, number, seed) for seed in seeds)
 
 
 @pytest.mark.parametrize(("lesson", "number", "seed"), list(shipped()))
