@@ -10,6 +10,27 @@ Listener = Callable[[str, int, int], None]
 
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 _outermost: ContextVar[Listener | None] = ContextVar("outermost", default=None)
+_watchers: ContextVar[tuple[Callable[[], None], ...]] = ContextVar("watchers", default=())
+
+
+class Interrupted(BaseException):
+    """Ends work that is no longer wanted. It is no `Exception`, so the work itself does not catch it."""
+
+
+@contextmanager
+def watching(watcher: Callable[[], None]) -> Iterator[None]:
+    """Call `watcher` at each pulse of this thread. It may raise `Interrupted`."""
+    token = _watchers.set((*_watchers.get(), watcher))
+    try:
+        yield
+    finally:
+        _watchers.reset(token)
+
+
+def pulse() -> None:
+    """Mark a place where long work can be stopped. Every report is one too."""
+    for watcher in _watchers.get():
+        watcher()
 
 
 @contextmanager
@@ -27,6 +48,7 @@ def report(what: str, done: int, total: int, urgent: bool = False) -> None:
     """Say that `done` of `total` parts of `what` are finished. An urgent report is heard through `track`."""
     if listener := (_outermost if urgent else _listener).get():
         listener(what, done, total)
+    pulse()
 
 
 def track(items: Collection[T], what: str) -> Iterator[T]:
@@ -41,6 +63,7 @@ def track(items: Collection[T], what: str) -> Iterator[T]:
 
     def repeat(*_: object) -> None:
         outer(what, done, len(items))
+        pulse()
 
     _listener.set(repeat)
     try:

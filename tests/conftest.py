@@ -7,10 +7,12 @@ from threadpoolctl import threadpool_limits
 
 from idk.catalogue.entries import LISTS, every_entry
 from idk.catalogue.plugins import unload_plugin
+from idk.runs.worker import NICEST
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 threadpool_limits(1)
+os.environ[NICEST] = "0"  # tests keep every core busy, which would starve the workers
 
 
 def pytest_xdist_auto_num_workers(config):

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from idk.arrays import Array, as_rows, whole
 from idk.kernels import parameters, subclassing
 from idk.kernels.traits import Traits
+from idk.progress import pulse
 from idk.refusal import Refusal
 
 KernelFunction = Callable[[Any, Any], Array]
@@ -57,6 +58,7 @@ class Kernel(ABC):
         columns = rows if Z is None or Z is X else as_rows(Z, "Z").view()
         if rows.shape[1] != columns.shape[1]:
             raise Refusal(f"X has {rows.shape[1]} columns, but Z has {columns.shape[1]}.")
+        pulse()
         K = np.asarray(self.gram(rows, columns), dtype=float)
         if K.shape != (len(rows), len(columns)):
             raise Refusal(

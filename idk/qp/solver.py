@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from idk.arrays import INDEFINITE, Array
+from idk.progress import pulse
 from idk.qp.blocks import add_rows, block
 from idk.qp.face import minimise_face
 from idk.qp.optimality import certify, refresh
@@ -64,6 +65,7 @@ def solve(
     work = credit = 0.0
     burst = 100 + n // 8
     while True:
+        pulse()
         steps = _first_order(p, diag, x, g, burst)
         work += n * burst + 2e4
         credit += n * burst + 2e4

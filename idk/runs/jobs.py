@@ -4,12 +4,14 @@ import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from threading import Condition, Thread
 from typing import Any, Literal
 
 from idk.arrays import whole
+from idk.progress import Interrupted
 from idk.refusal import Refusal
-from idk.runs.plan import Outcome, Outcomes, Plan, Task
+from idk.runs.plan import Outcome, Outcomes, Plan, Task, perform
 from idk.runs.worker import Worker, explain
 
 State = Literal["running", "finished", "paused", "cancelled", "failed"]
@@ -39,6 +41,8 @@ class _Entry:
     def __init__(self, plan: Plan, tag: Any, done: Outcomes, present: Presence | None) -> None:
         self.names, self.present = list(plan.tasks), present
         self.missed: float | None = None
+        self.used = 0.0
+        """The workers' seconds that count against it."""
         # A task holds its data, so it is kept no longer than this.
         self.waiting = deque(item for item in plan.tasks.items() if item[0] not in done)
         self.job = Job(tag, len(plan.tasks), plan.in_order(done), "running" if self.waiting else "finished")
@@ -62,7 +66,7 @@ class _Entry:
 
 
 class JobQueue:
-    """Runs one job a visitor, taking one task from each job in turn.
+    """Runs one job a visitor, and shares the workers by time: the job that has had least goes next.
 
     A job belongs to the queue, not to a page, so it goes on whatever its visitor looks at. At most
     `capacity` jobs of `most_tasks` tasks are kept; the stopped job that was looked at longest ago makes room.
@@ -76,7 +80,6 @@ class JobQueue:
         self._capacity = whole("capacity", capacity, 1)
         self._most_tasks = whole("most_tasks", most_tasks, 1)
         self._entries: dict[str, _Entry] = {}
-        self._turns: deque[_Entry] = deque()
         self._changed = Condition()
         self._closed = False
         self._workers = [Worker() for _ in range(whole("workers", workers, 1))]
@@ -102,8 +105,9 @@ class JobQueue:
                 self._entries.pop(visitor).stop("cancelled")
             elif len(self._entries) >= self._capacity:
                 self._make_room()
-            entry = self._entries[visitor] = _Entry(plan, tag, done or {}, present)
-            self._turns = deque(e for e in (*self._turns, entry) if e.waiting)
+            entry = _Entry(plan, tag, done or {}, present)
+            entry.used = min((other.used for other in self._entries.values() if other.waiting), default=0.0)
+            self._entries[visitor] = entry
             self._changed.notify_all()
 
     def job(self, visitor: str) -> Job | None:
@@ -122,7 +126,7 @@ class JobQueue:
             return self.job(visitor)
 
     def cancel(self, visitor: str) -> None:
-        """Stop the visitor's job and keep its outcomes. A task under way ends unheard."""
+        """Stop the visitor's job and keep its outcomes. A task under way is dropped."""
         self._stop(visitor, "cancelled")
 
     def pause(self, visitor: str) -> None:
@@ -170,27 +174,43 @@ class JobQueue:
         """Wait for a task of the job whose turn it is; None once the queue is closed."""
         with self._changed:
             while not self._closed:
-                if not self._turns:
+                waiting = (entry for entry in self._entries.values() if entry.waiting)
+                if (entry := min(waiting, key=lambda entry: entry.used, default=None)) is None:
                     self._changed.wait()
-                elif (entry := self._turns.popleft()).waiting and entry.absence() > self._patience:
-                    entry.stop("paused")
-                    self._changed.notify_all()
-                elif entry.waiting:
-                    self._turns.append(entry)
+                elif self._wanted(entry):
                     return entry, *entry.waiting.popleft()
             return None
 
+    def _wanted(self, entry: _Entry) -> bool:
+        with self._changed:
+            if entry.absence() > self._patience:
+                entry.stop("paused")
+                self._changed.notify_all()
+            return entry.job.state == "running"
+
     def _serve(self, worker: Worker) -> None:
         while turn := self._next():
-            entry, name, task = turn
-            try:
-                outcome = worker.perform(name, task)
-            except Exception as error:
-                with self._changed:
-                    entry.stop("failed", explain(error))
-                    self._changed.notify_all()
-            else:
-                with self._changed:
-                    entry.record(name, outcome)
-                    self._changed.notify_all()
+            self._attempt(worker, *turn)
+            del turn  # or its data would stay for as long as the queue is idle
         worker.close()
+
+    def _attempt(self, worker: Worker, entry: _Entry, name: str, task: Task) -> None:
+        try:
+            timed = partial(_timed, name, task)
+            outcome, seconds = worker.perform(timed, partial(self._wanted, entry))
+        except Interrupted:
+            return
+        except Exception as error:
+            with self._changed:
+                entry.stop("failed", explain(error))
+                self._changed.notify_all()
+        else:
+            with self._changed:
+                entry.used += seconds
+                entry.record(name, outcome)
+                self._changed.notify_all()
+
+
+def _timed(name: str, task: Task) -> tuple[Outcome, float]:
+    start = time.monotonic()
+    return perform(name, task)[1], time.monotonic() - start

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from idk.arrays import Array
+from idk.progress import pulse
 from idk.tables.spellings import MAYBE_MISSING, MISSING, any_number, folded, number, tidy, truths
 
 
@@ -28,6 +29,7 @@ class Cells:
     @classmethod
     def of(cls, name: str, texts: Array, declared: Collection[str] = ()) -> "Cells":
         """The column that holds `texts`, an object array of str."""
+        pulse()
         codes, distinct = pd.factorize(texts)
         tidied = [tidy(text) for text in distinct]
         kept = frozenset(map(tidy, declared)) - {"", "?"}

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from idk.progress import pulse
 from idk.tables.cells import Cells
 from idk.tables.columns import KINDS, Column, infer_kind, note_ambiguous, note_merges, text_index, typed
 from idk.tables.encoder import Spellings
@@ -47,6 +48,7 @@ class Draft:
             self.chosen[self.names.index(name)] = kind
         first = next((at for at, cells in enumerate(self.cells) if cells.present), None)
         for at, cells in enumerate(self.cells):
+            pulse()
             if at not in self.chosen and at not in self.grid.kinds and (parts := find_parts(cells)):
                 self.parts[at] = parts
             elif reason := self._why_aside(at, at == first):
@@ -85,6 +87,7 @@ class Draft:
         values: dict[str, Any] = {}
         spellings = Spellings()
         for at, cells in enumerate(self.cells):
+            pulse()
             if parts := self.parts.get(at):
                 values |= parts.split(cells)
                 each = some(parts.options, 6) or f"the letters at {parts.length} positions"

@@ -5,6 +5,7 @@ import sys
 import time
 from functools import partial
 
+from idk.progress import report
 from idk.randomness import stream
 from idk.runs import Plan
 
@@ -57,3 +58,17 @@ def die():
 def nap(seconds):
     time.sleep(seconds)
     return {}
+
+
+def spin(started=None, gate=None):
+    """Use the processor, and report, until the file `gate` exists."""
+    if started:
+        started.touch()
+    while not (gate and gate.exists()):
+        report("Spinning", 1, 2)
+    return {"pid": os.getpid()}
+
+
+def slow_sign(log, name, seconds):
+    time.sleep(seconds)
+    return sign(log, name)

@@ -1,10 +1,25 @@
 import os
 from functools import partial
 
+import psutil
 import pytest
 
+from idk.refusal import Refusal
 from idk.runs import JobQueue, run
-from tests.runs.tasks import describe_process, die, draws, fail, hold, nap, plan_of, sign, until
+from idk.runs.worker import NICEST
+from tests.runs.tasks import (
+    describe_process,
+    die,
+    draws,
+    fail,
+    hold,
+    nap,
+    plan_of,
+    sign,
+    slow_sign,
+    spin,
+    until,
+)
 
 
 @pytest.fixture(scope="module")
@@ -30,25 +45,46 @@ def test_a_job_gives_the_serial_outcomes(queue):
     assert queue.job("nobody") is None
 
 
-def test_tasks_run_in_another_process_at_the_lowest_priority(queue):
+def test_tasks_run_in_another_process_at_the_lowest_priority(monkeypatch):
+    monkeypatch.delenv(NICEST)
+    queue = JobQueue()
     queue.submit("ann", plan_of(describe_process))
     process = queue.wait("ann").outcomes["0"]
+    queue.close()
     assert process["pid"] != os.getpid()
     assert process["nice"] == 19
     assert process["idle"]
 
 
-def test_visitors_take_turns(queue, gate, tmp_path):
+def test_workers_are_shared_by_time(queue, gate, tmp_path):
     held, started, release = gate
     log = tmp_path / "log"
-    queue.submit("ann", plan_of(held, *[partial(sign, log, "a")] * 6))
+    queue.submit("ann", plan_of(held, *[partial(slow_sign, log, "a", 0.1)] * 2))
     started()
-    queue.submit("bob", plan_of(*[partial(sign, log, "b")] * 2))
-    queue.submit("cy", plan_of(*[partial(sign, log, "c")] * 3))
-    assert queue.running() == 3
+    queue.submit("bob", plan_of(*[partial(sign, log, "b")] * 6))
+    assert queue.running() == 2
+    queue.wait("bob", timeout=3)  # so that Ann's first task is far longer than all of Bob's
     release()
     queue.wait("ann")
-    assert log.read_text() == "abcabcacaaa"
+    assert log.read_text() == "bbbbbbaa"
+
+
+def test_a_worker_that_was_killed_while_idle_is_replaced(queue):
+    queue.submit("ann", plan_of(describe_process))
+    first = queue.wait("ann").outcomes["0"]["pid"]
+    psutil.Process(first).kill()
+    until(lambda: psutil.Process(first).status() == psutil.STATUS_ZOMBIE)
+    queue.submit("ann", plan_of(describe_process))
+    assert queue.wait("ann").outcomes["0"]["pid"] != first
+
+
+def test_an_abandoned_task_is_dropped_in_its_middle(tmp_path):
+    queue, started = JobQueue(patience=0.05), tmp_path / "started"
+    queue.submit("ann", plan_of(partial(spin, started)), present=lambda: not started.exists())
+    assert queue.wait("ann").state == "paused"
+    queue.submit("bob", draws(1))
+    assert queue.wait("bob").state == "finished"
+    queue.close()
 
 
 def test_cancelling_keeps_partial_results_and_runs_no_more(queue, gate, tmp_path):
@@ -78,7 +114,7 @@ def test_a_new_job_replaces_the_visitors_old_one(queue, gate, tmp_path):
 @pytest.mark.parametrize(
     ("task", "message"),
     [
-        (partial(fail, ValueError("The margin is too wide.")), "The margin is too wide."),
+        (partial(fail, Refusal("The margin is too wide.")), "The margin is too wide."),
         (partial(fail, KeyError("private")), "failed with KeyError"),
         (die, "died"),
     ],

@@ -1,0 +1,145 @@
+"""Work that a page waits for, but that is too heavy for the page's own process: a large picture, a file."""
+
+from collections import deque
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from functools import partial
+from threading import Condition, Event, Thread
+from time import monotonic, thread_time
+from typing import Any, TypeVar
+
+from idk.progress import Interrupted, watching
+from idk.runs.worker import Worker
+
+T = TypeVar("T")
+
+
+class Overtime(Interrupted):
+    """The work has used the processor time that it was given."""
+
+
+def within(seconds: float, task: Callable[[], T]) -> tuple[T, float]:
+    """The task's value and its processor time. Past `seconds`, its next pulse raises `Overtime`."""
+    start = thread_time()
+
+    def watch() -> None:
+        if thread_time() - start > seconds:
+            raise Overtime
+
+    with watching(watch):
+        return task(), thread_time() - start
+
+
+@dataclass(eq=False)
+class Errand:
+    """Once it is `over`, it has a `value` or an `error`."""
+
+    key: Hashable
+    task: Any
+    present: Callable[[], bool]
+    seen: float = field(default_factory=monotonic)
+    cancelled: bool = False
+    progress: tuple[str, int, int] | None = None
+    over: Event = field(default_factory=Event)
+    value: Any = None
+    seconds: float = 0.0
+    error: BaseException | None = None
+
+
+class Errands:
+    """One errand a visitor, in two lanes. A worker does one at a time, which bounds the memory.
+
+    Each errand first gets `seconds` in the quick lane. One that needs more starts again in the slow lane,
+    where it holds up only its like. It is dropped once its visitor has been gone for `patience` seconds.
+    """
+
+    def __init__(self, workers: int = 1, seconds: float = 4, patience: float = 30) -> None:
+        self._patience, self._changed, self._closed = patience, Condition(), False
+        self._errands: dict[str, Errand] = {}
+        self._quick: deque[Errand] = deque()
+        self._slow: deque[Errand] = deque()
+        lanes = [(self._quick, seconds, Worker(4)) for _ in range(workers)]
+        lanes.append((self._slow, float("inf"), Worker(10)))
+        self._threads = [Thread(target=self._serve, args=lane, daemon=True) for lane in lanes]
+        for thread in self._threads:
+            thread.start()
+
+    def ask(
+        self, visitor: str, key: Hashable, task: Callable[[], Any], present: Callable[[], bool]
+    ) -> Errand:
+        """Start `task` in place of the visitor's errand, unless that has the same `key`."""
+        with self._changed:
+            errand = self._errands.get(visitor)
+            if errand is None or errand.key != key or errand.error or errand.cancelled:
+                self.drop(visitor)
+                errand = self._errands[visitor] = Errand(key, task, present)
+                self._quick.append(errand)
+                self._changed.notify_all()
+            return errand
+
+    def drop(self, visitor: str) -> None:
+        """Cancel the visitor's errand, and forget it."""
+        with self._changed:
+            if errand := self._errands.pop(visitor, None):
+                errand.cancelled = True
+                for lane in self._quick, self._slow:
+                    if errand in lane:
+                        lane.remove(errand)
+                        _end(errand, Interrupted())
+
+    def place(self, errand: Errand) -> int:
+        """Its place in the line, from 1; or 0 if it is not waiting."""
+        with self._changed:
+            return next((lane.index(errand) + 1 for lane in (self._quick, self._slow) if errand in lane), 0)
+
+    def close(self) -> None:
+        """Cancel every errand, and end the workers."""
+        with self._changed:
+            self._closed = True
+            for visitor in list(self._errands):
+                self.drop(visitor)
+            self._changed.notify_all()
+        for thread in self._threads:
+            thread.join()
+
+    def _wanted(self, errand: Errand) -> bool:
+        if errand.present():
+            errand.seen = monotonic()
+        return not errand.cancelled and monotonic() - errand.seen <= self._patience
+
+    def _next(self, lane: deque[Errand]) -> Errand | None:
+        with self._changed:
+            while not self._closed:
+                for visitor in [name for name, errand in self._errands.items() if not self._wanted(errand)]:
+                    self.drop(visitor)
+                if lane:
+                    return lane.popleft()
+                self._changed.wait(5)
+            return None
+
+    def _serve(self, lane: deque[Errand], seconds: float, worker: Worker) -> None:
+        while errand := self._next(lane):
+            self._attempt(errand, seconds, worker)
+            del errand  # or its file would stay for as long as this lane is idle
+        worker.close()
+
+    def _attempt(self, errand: Errand, seconds: float, worker: Worker) -> None:
+        def hear(what: str, done: int, total: int) -> None:
+            errand.progress = what, done, total
+
+        try:
+            task, wanted = partial(within, seconds, errand.task), partial(self._wanted, errand)
+            errand.value, errand.seconds = worker.perform(task, wanted, hear)
+        except Overtime:
+            with self._changed:
+                self._slow.append(errand)
+                self._changed.notify_all()
+        except (Exception, Interrupted) as error:
+            _end(errand, error)
+        else:
+            _end(errand)
+
+
+def _end(errand: Errand, error: BaseException | None = None) -> None:
+    errand.task, errand.error = None, error
+    errand.over.set()
