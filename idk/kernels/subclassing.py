@@ -2,13 +2,14 @@
 
 from collections.abc import Hashable
 from dataclasses import fields, is_dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
 from idk.arrays import as_rows
 
+_PLAIN = {int, float, str, bool}
 _FORMULA = ("gram", "_gram", "__call__", "features")
 _FOLLOWS_FROM_FORMULA = ("diag", "traits", "parts", "_maclaurin")
 
@@ -43,22 +44,26 @@ def attributes(kernel: Any) -> dict[str, Any]:
     """All that an instance holds, but for cached properties and fields that are marked as not compared."""
     state = object.__getstate__(kernel)
     held = {**(state[0] or {}), **state[1]} if isinstance(state, tuple) else state or {}
-    ignored = [field.name for field in fields(kernel) if not field.compare] if is_dataclass(kernel) else []
-    return {
-        name: value
-        for name, value in held.items()  # type: ignore[attr-defined]
-        if name not in ignored and not isinstance(getattr(type(kernel), name, None), cached_property)
-    }
+    ignored = _ignored(kernel.__class__)
+    return {name: value for name, value in held.items() if name not in ignored}  # type: ignore[attr-defined]
+
+
+@lru_cache(maxsize=256)
+def _ignored(cls: Any) -> set[str]:
+    cached = {name for name in dir(cls) if isinstance(getattr(cls, name, None), cached_property)}
+    return cached | {field.name for field in (fields(cls) if is_dataclass(cls) else ()) if not field.compare}
 
 
 def comparable(value: Any) -> Hashable:
     """A hashable stand-in for an attribute. What cannot be compared by value equals only itself."""
+    if type(value) in _PLAIN:
+        return value
     if isinstance(value, np.ndarray):
         return value.shape, value.dtype.str, value.tobytes()
     if isinstance(value, list | tuple):
-        return tuple(map(comparable, value))
+        return tuple(value if _PLAIN.issuperset(map(type, value)) else map(comparable, value))
     if isinstance(value, dict):
-        return frozenset((key, comparable(item)) for key, item in value.items())
+        return frozenset(zip(value, comparable(tuple(value.values())), strict=True))  # type: ignore[call-overload]
     try:
         hash(value)
     except TypeError:

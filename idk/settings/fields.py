@@ -32,6 +32,12 @@ class FieldKind(ABC):
     label: str
     help: str
 
+    def __hash__(self) -> int:
+        return hash(self.label)  # a move takes hundreds, so the other fields are left out
+
+    def __init_subclass__(cls) -> None:
+        cls.__hash__ = FieldKind.__hash__  # type: ignore[method-assign]  # or `dataclass` writes its own
+
     @property
     @abstractmethod
     def expects(self) -> str:
