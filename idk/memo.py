@@ -23,8 +23,13 @@ def memo(
 
     `key` makes the arguments into a key. All threads share the results, so nobody may change one.
     """
-    cache: LRUCache[Any, Any] = LRUCache(megabytes * 2**20, lambda value: ENTRY_OVERHEAD + size_of(value))
+    cache = bounded(megabytes)
     return cast("Callable[[Callable[P, T]], Callable[P, T]]", cached(cache, key, lock=Lock()))
+
+
+def bounded(megabytes: float) -> LRUCache[Any, Any]:
+    """A mapping that forgets its least recently used values, to stay within `megabytes`."""
+    return LRUCache(megabytes * 2**20, lambda value: ENTRY_OVERHEAD + size_of(value))
 
 
 def size_of(value: Any, seen: set[int] | None = None) -> int:

@@ -8,7 +8,7 @@ from typing import Any
 
 from streamlit.components import v1, v2
 
-from idk.ui import line
+from idk.ui import internals, line
 from idk.ui.visit import visit
 
 from idk.figures.style import INK, PAPER
@@ -40,9 +40,6 @@ def figure(
     It fills the window unless it has a `height`. `on_click` hears of clicks on the figure's planes.
     `on_gesture` hears what is done to its handles, with a name that all moves of one drag share.
     """
-    # This serves plotly.js from the installed package, so that no other host is asked.
-    plotly = v1.declare_component("plotly", path=str(files("plotly") / "package_data"))
-
     data = {
         "spec": spec,
         "alt": alt,
@@ -55,7 +52,7 @@ def figure(
     if on_gesture:
         target = line.listen(f"{key}-gesture", lambda event: on_gesture(*event))
         data |= {"gestures": target, "heard": line.answered(target)}
-    _mount("figure", key, data | {"script": f"component/{plotly.name}/plotly.min.js", "clicks": clicks})
+    _mount("figure", key, data | {"script": _plotly(), "clicks": clicks})
 
 
 def slider(
@@ -142,7 +139,8 @@ def save_handin(parcel: str, content: bytes) -> None:
 
 def line_end(news: dict[str, Any], boot: bool) -> None:
     """Begin a run. The line's scripts are sent only with `boot`, as they stay in the tab."""
-    _mount("news", line.KEY, news, on_batch_change=lambda: None, on_hello_change=lambda: None)
+    # In a list, as Streamlit would search each value of a dict for a table.
+    _sender()(key=line.KEY, data=[news], on_batch_change=lambda: None, on_hello_change=lambda: None)
     if boot:
         _mount("line", "boot", {})
 
@@ -152,6 +150,23 @@ def receipt(news: dict[str, Any]) -> None:
     _mount("receipt", "receipt", news)
 
 
-def _mount(name: str, key: str, data: dict[str, Any] | bytes, **options: Any) -> None:
-    script = "".join(asset(f"{part}.js") for part in _SCRIPTS.get(name, [name]))
-    v2.component(f"idk_{name}", js=script, isolate_styles=False)(key=key, data=data, **options)
+def _mount(name: str, key: str, data: dict[str, Any] | bytes, width: str = "stretch") -> None:
+    internals.mount(f"idk_{name}", _script(name), key, data, width)
+
+
+@cache
+def _script(name: str) -> str:
+    return "".join(asset(f"{part}.js") for part in _SCRIPTS.get(name, [name]))
+
+
+@cache
+def _sender() -> Callable[..., Any]:
+    """The one component that is a widget."""
+    return v2.component("idk_news", js=_script("news"), isolate_styles=False)
+
+
+@cache
+def _plotly() -> str:
+    """The address of plotly.js, served from the installed package so that no other host is asked."""
+    folder = v1.declare_component("plotly", path=str(files("plotly") / "package_data"))
+    return f"component/{folder.name}/plotly.min.js"

@@ -1,35 +1,34 @@
 """The worker processes that all visitors share, so that long work never holds up a page."""
 
-from collections.abc import Callable
+import os
 
 import streamlit as st
 from joblib import cpu_count
-from streamlit import runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from idk.ui.internals import presence
+from idk.ui.turns import give_way
 from idk.ui.visit import visit
 
 from idk.progress import report
 from idk.refusal import Refusal
 from idk.runs import Outcomes, Plan
+from idk.runs.errands import Errands
 from idk.runs.jobs import JobQueue
 
-MOST_WORKERS = 4
+WORKERS = max(min(cpu_count() - 1, int(os.environ.get("IDK_WORKERS", 4))), 1)
+"""Of each kind. They leave a core to the pages."""
 
 
 @st.cache_resource(show_spinner=False)
 def queue() -> JobQueue:
-    """The server's one queue. It leaves a core to the pages."""
-    return JobQueue(workers=max(min(cpu_count() - 1, MOST_WORKERS), 1), capacity=400)
+    """The process's one queue of long runs."""
+    return JobQueue(WORKERS, capacity=400)
 
 
-def presence() -> Callable[[], bool]:
-    """A test, for any thread, of whether this visitor is still connected."""
-    context = get_script_run_ctx()
-    if context is None or not runtime.exists():
-        return lambda: True
-    server, session = runtime.get_instance(), context.session_id
-    return lambda: server.is_active_session(session)
+@st.cache_resource(show_spinner=False)
+def errands() -> Errands:
+    """The process's one queue of heavy moves and files."""
+    return Errands(WORKERS)
 
 
 def run_in_queue(plan: Plan) -> Outcomes:
@@ -41,6 +40,7 @@ def run_in_queue(plan: Plan) -> Outcomes:
     elif job.state == "paused":
         queue().submit(name, plan, plan.identity, job.outcomes)
     queue().attend(name, presence())
+    give_way()
     while (job := queue().wait(name, timeout=0.1)) and job.state == "running":
         report(plan.title, job.done, job.total)
     if job is None or job.state != "finished":

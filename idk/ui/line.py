@@ -51,10 +51,10 @@ def hear(state: Visit) -> None:
     while line.changes:
         key, handler = line.changes[0]
         there, value = key in st.session_state, st.session_state.get(key)
-        line.changes.popleft()
         if there:
             with reported():
                 handler(value)
+        line.changes.popleft()
     for number, target, payload in _new_events(state):
         found = line.handlers.get(target) or _STANDING.get(target.split(":")[0])
         if found is None and not line.drawn:

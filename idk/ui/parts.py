@@ -16,6 +16,7 @@ from idk.ui.results import Shown, compute
 from idk.ui.shell import frame
 from idk.ui.toolbar import toolbar
 from idk.ui.visit import Visit
+from idk.ui.waiting import showing
 
 from idk.course.desk import MOST_STEPS
 from idk.course.exhibits import EXHIBITS
@@ -23,6 +24,7 @@ from idk.course.glossary import linked
 from idk.refusal import Refusal
 from idk.settings import Settings
 from idk.settings.fields import Choice
+from idk.studies.correcting import outcome
 from idk.studies.svm import Gesture
 from idk.text import as_markdown
 
@@ -64,6 +66,9 @@ class Page:
         if isinstance(view, Choice) and self.offers("view"):
             with self.above:
                 tabs("view", view, getattr(self.settings, "view", ""), "view" in self.link.lock)
+        if state.upload and self.exhibit.reads_file(self.settings):
+            with showing(self.status):  # here, so that no control waits for it with a bar of its own
+                outcome(state.upload)
 
     def offers(self, name: str) -> bool:
         """Whether the link and the lesson leave a control in sight."""

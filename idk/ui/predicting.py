@@ -1,5 +1,6 @@
 """The rows to label: one that is typed, which is a setting, or a second file, which only this tab holds."""
 
+from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any
 
@@ -11,6 +12,7 @@ from idk.ui.parts import Page
 from idk.ui.results import Shown, compute
 from idk.ui.upload import file_control, one_file
 from idk.ui.visit import visit
+from idk.ui.waiting import done, is_large, showing
 
 from idk.course.script import refit_script
 from idk.learning.new_rows import choices, read_new_rows, usual
@@ -46,18 +48,34 @@ def show_prediction(p: Page) -> None:
         if new is None:
             with body:
                 _typed_row(p, file.table)
-        rows = new and new.recall(file, lambda: read_new_rows(file.table, new.content))
+        rows = new and _from_new(p, new, file, partial(read_new_rows, file.table, new.content))
         shown = compute(p.exhibit, p.settings, p.status)
         if new and rows:
             known = shown.result
             label = partial(Prediction.of, known.table, known.comparison, known.predictor, rows, new.name)
-            shown = Shown.of(p.exhibit, p.settings, new.recall((file, p.settings), label))
+            shown = Shown.of(p.exhibit, p.settings, _from_new(p, new, (file, p.settings), label))
     except Refusal as error:
         p.refuse(str(error))
         return
     p.present(shown, keepable=new is None)
     with body:
         _downloads(shown.result, file)
+
+
+def _from_new(p: Page, new: Upload, key: Hashable, task: Callable[[], Any]) -> Any:
+    """Work on the new rows. It is done once, even if it ends in a refusal."""
+
+    def attempt() -> Any:
+        try:
+            return done("Labelling the new rows", (new, key), task, is_large(new))
+        except Refusal as error:
+            return str(error)
+
+    with showing(p.status):
+        found = new.recall(key, attempt)
+    if isinstance(found, str):
+        raise Refusal(found)
+    return found
 
 
 def _receive(name: str, content: bytes) -> None:

@@ -1,21 +1,29 @@
-"""Running a page's study: cached, and with a progress bar if it lasts."""
+"""Running a page's study. Its result is cached, and so is its refusal."""
 
 from dataclasses import dataclass
-from time import monotonic
+from functools import partial
 from typing import Any, Self
 
 from streamlit.delta_generator import DeltaGenerator
 
+from idk.ui.internals import alone
 from idk.ui.jobs import run_in_queue
 from idk.ui.visit import visit
+from idk.ui.waiting import done, is_large, showing
 
 from idk.course.exhibits import Exhibit
 from idk.memo import memo
-from idk.progress import Listener, listening
+from idk.refusal import Refusal
+from idk.runs import Outcomes, Plan
 from idk.runs.execute import delegating
 from idk.settings import Settings
+from idk.studies.upload import Upload
 
-QUIET_SECONDS = 0.3
+LIGHT = {"boundaries": {"n": 600}, "bounds": {"largest": 500}, "series": {"rows": 1000}, "mkl": {"rows": 600}}
+"""Past these sizes a move is sure to be heavy. Any other is found to be so by trying."""
+
+Finished = list[tuple[Any, Outcomes]]
+"""Long runs that the queue has done, each with its plan's identity."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,30 +41,69 @@ class Shown:
         return cls(settings, result, figure.to_json(), figure.alt)
 
 
+class _Needs(BaseException):
+    """A study has come to a long run, which is for the queue."""
+
+
 def compute(exhibit: Exhibit, settings: Settings, status: DeltaGenerator) -> Shown:
     """All visitors share the results on generated data. One from an upload stays with its visitor."""
-    with listening(progress_bar(status)), delegating(run_in_queue):
+    state = visit()
+    with showing(status):
         if not exhibit.reads_file(settings):
-            return _shared(exhibit, settings)
-        state = visit()
-        if state.private[0] != (key := (exhibit, settings, state.upload)):
-            state.private = key, Shown.of(exhibit, settings, exhibit.run(settings, state.upload))
-        return state.private[1]
+            found = _shared(exhibit, settings)
+        elif state.private[0] == (key := (exhibit, settings, state.upload)):
+            found = state.private[1]
+        else:
+            found = _work_out(exhibit, settings, state.upload)
+            state.private = key, found
+    if isinstance(found, str):
+        raise Refusal(found)
+    return found
 
 
 @memo(megabytes=24)
-def _shared(exhibit: Exhibit, settings: Settings) -> Shown:
-    return Shown.of(exhibit, settings, exhibit.run(settings))
+def _shared(exhibit: Exhibit, settings: Settings) -> Shown | str:
+    return _work_out(exhibit, settings, None)
 
 
-def progress_bar(status: DeltaGenerator) -> Listener:
-    """Drawing the bar also lets Streamlit stop a run whose settings have changed since."""
-    due = monotonic() + QUIET_SECONDS
+def _work_out(exhibit: Exhibit, settings: Settings, upload: Upload | None) -> Shown | str:
+    heavy = any(getattr(settings, name) > most for name, most in LIGHT.get(exhibit.page, {}).items())
+    heavy = (heavy and not alone()) or bool(upload and upload.readable and is_large(upload))
+    state, key = visit(), (exhibit, settings, upload)
+    if state.needed[0] != key:
+        state.needed = key, None, []
+    while True:
+        _, plan, finished = state.needed
+        if plan:
+            finished = [*finished, (plan.identity, run_in_queue(plan))]
+            state.needed = key, None, finished
+        task = partial(_attempt, exhibit, settings, upload, finished)
+        found, recalled = done("Working out the figure", (key, len(finished)), task, heavy)
+        if upload:
+            upload.learn(recalled)
+        if not isinstance(found, Plan):
+            state.needed = None, None, []
+            return found
+        state.needed = key, found, finished
 
-    def show(what: str, done: int, total: int) -> None:
-        nonlocal due
-        if monotonic() >= due:
-            due = monotonic() + QUIET_SECONDS
-            status.progress(min(done / max(total, 1), 1.0), f"{what}…")
 
-    return show
+def _attempt(
+    exhibit: Exhibit, settings: Settings, upload: Upload | None, finished: Finished
+) -> tuple[Shown | str | Plan, dict[Any, Any]]:
+    """The figure, or why there is none, or the long run that it needs; and what is now known of the file."""
+
+    def outcomes(plan: Plan) -> Outcomes:
+        for identity, known in finished:
+            if identity == plan.identity:
+                return known
+        raise _Needs(plan)
+
+    found: Shown | str | Plan
+    try:
+        with delegating(outcomes):
+            found = Shown.of(exhibit, settings, exhibit.run(settings, upload))
+    except Refusal as error:
+        found = str(error)
+    except _Needs as needs:
+        (found,) = needs.args
+    return found, upload.recalled() if upload else {}

@@ -5,7 +5,8 @@ from dataclasses import replace
 import streamlit as st
 
 from idk.ui import line
-from idk.ui.jobs import presence, queue
+from idk.ui.internals import presence
+from idk.ui.jobs import queue
 from idk.ui.results import Shown, compute
 from idk.ui.visit import Visit, visit
 

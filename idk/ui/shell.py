@@ -1,22 +1,30 @@
 """What surrounds every page: its style, the links to the others, and the line to the browser."""
 
+import random
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
 import streamlit as st
 
-from idk.ui import address, components, keeping, line, runs
+from idk.ui import address, components, internals, keeping, line, runs
 from idk.ui.bugs import reported
+from idk.ui.jobs import errands
 from idk.ui.server import prepare_process
 from idk.ui.turns import Turns
 from idk.ui.visit import Visit, visit
+from idk.ui.waiting import read_file
 
 from idk.course.exhibits import EXHIBITS
 from idk.course.links import Position
+from idk.studies.upload import reading_by
 from idk.text import as_markdown
 
 SIDEBAR_PIXELS = 270
 TITLES = {"start": "Start", **{page: shown.title for page, shown in EXHIBITS.items()}, "handin": "Hand-in"}
+BUSY_SECONDS = 10
+"""While runs wait this long for their turn, newcomers wait outside, so that those inside can work."""
 _RUNS = Turns(seconds=0.25)
 
 
@@ -32,7 +40,9 @@ def frame(page: str) -> Iterator[Visit]:
     st.set_page_config(f"{TITLES[page]} · idk-lab", "🌀", "wide", SIDEBAR_PIXELS)
     state = visit()
     keeping.await_desk(state)
-    with _RUNS.take():
+    if not state.line.runs and _RUNS.backlog > BUSY_SECONDS:
+        _keep_out()
+    with _RUNS.take(), internals.batched(), reading_by(read_file):
         _take_input(state, page)
         _top(state, page)
         with st.container(key=f"page-{page}"), reported():
@@ -52,6 +62,14 @@ def step_link(position: Position, label: str, projector: bool | None = None) -> 
     st.page_link(script_of(position.step.page), label=label, query_params=query)
 
 
+def _keep_out() -> None:
+    st.info("The server is busy. Your work is kept, and this page opens by itself as soon as there is room.")
+    while _RUNS.backlog > BUSY_SECONDS / 2:
+        time.sleep(random.uniform(1, 3))
+        internals.flush()
+    st.rerun()
+
+
 def _take_input(state: Visit, page: str) -> None:
     """The browser hears of the result before the address shows it, so that a reload repeats no click."""
     with st.container(key="wiring"), state.line.lock:
@@ -68,32 +86,42 @@ def _take_input(state: Visit, page: str) -> None:
 
 def _top(state: Visit, page: str) -> None:
     large = state.projector and page in EXHIBITS
-    st.html(f"<style>{components.asset('page.css')}{components.asset('projector.css') * large}</style>")
+    st.html(_style(large))
     with st.container(key="top"):
         if not large:
-            _navigation(state, page)
+            st.html(_navigation(state, page))
     while state.toasts:
         st.toast(as_markdown(state.toasts[0]))
         state.toasts.popleft()
+
+
+@cache
+def _style(large: bool) -> str:
+    """On one line, which Streamlit cleans far sooner."""
+    rules = components.asset("page.css") + components.asset("projector.css") * large
+    return f"<style>{' '.join(rules.split())}</style>"
 
 
 def _finish(state: Visit) -> None:
     first, state.line.drawn = not state.line.drawn, True
     if first and line.behind(state):
         st.rerun()
+    internals.stop_if_replaced()
+    errands().drop(state.line.session)  # this run is whole, so nobody waits for it
     state.line.runs += 1
     components.receipt(keeping.news(state) | {"run": state.line.runs})
     if state.parcel:
         components.save_handin(state.parcel[0], state.parcel[2])
 
 
-def _navigation(state: Visit, here: str) -> None:
+def _navigation(state: Visit, here: str) -> str:
+    """One element, as a dozen of Streamlit's own links would cost a tenth of a move."""
     pins = len(state.work.pins)
-    with st.container(key="navigation", horizontal=True):
-        for page, title in TITLES.items():
-            place = st.container(key="here", width="content") if page == here else st
-            place.page_link(
-                script_of(page), label=f"{title} ({pins})" if page == "handin" and pins else title
-            )
-        if state.position and state.position.step.page != here:
-            st.page_link(script_of(state.position.step.page), label=f"**↩ Step {state.position.number}**")
+    links = [
+        f'<a href="./{page * (page != "start")}"{" aria-current=page" * (page == here)}>'
+        f"{title}{f' ({pins})' if page == 'handin' and pins else ''}</a>"
+        for page, title in TITLES.items()
+    ]
+    if state.position and state.position.step.page != here:
+        links.append(f'<a href="./{state.position.step.page}"><b>↩ Step {state.position.number}</b></a>')
+    return f'<nav class="idk-navigation">{"".join(links)}</nav>'

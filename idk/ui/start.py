@@ -7,15 +7,14 @@ import streamlit as st
 
 from idk.ui import components
 from idk.ui.pins import seed_box
-from idk.ui.results import progress_bar
 from idk.ui.shell import script_of, step_link
 from idk.ui.visit import visit
+from idk.ui.waiting import showing
 
 from idk.course.exhibits import Exhibit
 from idk.course.lesson import Lesson
 from idk.course.links import Position
 from idk.figures.svm.margin import draw_plane
-from idk.progress import listening
 from idk.studies.svm import Gesture, SvmSettings, handled, run
 
 PICTURE_PIXELS = 290
@@ -28,9 +27,8 @@ def live_picture() -> None:
     def touched(gesture: object, _: str) -> None:
         state.toy = handled(state.toy or SvmSettings(), msgspec.convert(gesture, Gesture))
 
-    with listening(progress_bar(status)):
+    with showing(status):
         figure = draw_plane(run(state.toy or SvmSettings()))
-    status.empty()
     components.figure("toy", figure.to_json(), figure.alt, height=PICTURE_PIXELS, on_gesture=touched)
 
 

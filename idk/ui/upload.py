@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from idk.ui.internals import release
 from idk.ui.parts import Page
 from idk.ui.visit import visit
 
@@ -20,7 +21,7 @@ def choose(upload: Upload | None) -> None:
     state = visit()
     if not (upload and state.upload and upload.content == state.upload.content):
         state.new_rows = None
-    state.upload, state.private = upload, (None, None)
+    state.upload, state.private, state.needed = upload, (None, None), (None, None, ())
     state.change("view", EXHIBITS["data"].settings.kinds()["view"], "reading")  # check before comparing
     for exhibit in (exhibit for exhibit in EXHIBITS.values() if "source" in exhibit.settings.kinds()):
         kind = exhibit.settings.kinds()["source"]
@@ -50,6 +51,7 @@ def one_file(label: str, receive: Callable[[str, bytes], None], most_bytes: int,
 
     def take(file: Any) -> None:
         if file:
+            release(file)
             state.uploads += 1
             receive(file.name, file.getvalue())
 

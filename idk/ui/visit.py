@@ -67,6 +67,10 @@ class Visit(Desk):
     """The page and the query with which the session began."""
     private: tuple[Any, Any] = (None, None)
     """The last result that came from the upload, with its key."""
+    needed: tuple[Any, Any, Any] = (None, None, ())
+    """The key of a result that waits for a long run, that run's plan, and the runs that it has had."""
+    heavy: set[tuple[str, str]] = field(default_factory=set)
+    """The kinds of work, by page, that were too long for the page's process last time."""
     new_rows: Upload | None = None
     """A second file, whose rows are to be labelled."""
     parcel: tuple[str, str, bytes] | None = None

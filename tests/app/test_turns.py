@@ -2,7 +2,9 @@ from threading import Event, Thread
 
 import pytest
 
-from idk.ui.turns import Turns
+from idk.ui.turns import Turns, give_way
+
+from tests.runs.tasks import until
 
 
 def follow(turns):
@@ -37,3 +39,13 @@ def test_an_interrupted_run_passes_its_turn_on():
     with pytest.raises(KeyboardInterrupt), turns.take():
         raise KeyboardInterrupt
     assert follow(turns).wait(60)
+
+
+def test_a_run_that_waits_for_a_worker_gives_way():
+    turns = Turns(seconds=600)
+    with turns.take():
+        entered = follow(turns)
+        until(lambda: turns.backlog > 0)
+        give_way()
+        assert entered.wait(60)
+        assert turns.backlog == 0

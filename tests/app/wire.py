@@ -2,19 +2,20 @@
 
 import asyncio
 import json
-import sys
 import time
 from dataclasses import dataclass
 from urllib.parse import urlencode
+from uuid import uuid4
 
+import requests
 from streamlit.proto.Alert_pb2 import Alert
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
 
-from tests.browser.driver import ROOT, STREAMLIT, server
+from tests.browser.driver import IDK_APP, ROOT, STREAMLIT, server
 
-COMMANDS = {"streamlit run app.py": (*STREAMLIT, "app.py"), "idk app": (sys.executable, "-m", "idk", "app")}
+COMMANDS = {"streamlit run app.py": (*STREAMLIT, "app.py"), "idk app": IDK_APP}
 PAGES = ["", *sorted(script.stem for script in (ROOT / "pages").glob("*.py"))]
 
 
@@ -25,11 +26,14 @@ class Answer:
     components: dict
     errors: list
     seconds: float
+    session: str
+    uploader: str
+    warnings: list
 
     def posting(self, target, payload=None):
         """The widget state with which a browser would post the next event."""
         line = self.components["idk_news"]
-        news = json.loads(line.json or line.mixed.json)
+        (news,) = json.loads(line.json)
         batch = {"session": news["session"], "events": [[news["heard"] + 1, target, payload]]}
         return {"id": line.id, "json_value": json.dumps({"batch": batch})}
 
@@ -48,13 +52,34 @@ async def ask(socket, page, query=(), widget=None):
     if widget:
         request.rerun_script.widget_states.widgets.add(**widget)
     await socket.send(request.SerializeToString())
-    components, errors = {}, []
-    while not (message := ForwardMsg.FromString(await socket.recv())).HasField("script_finished"):
+    components, errors, warnings, name, uploader = {}, [], [], "", ""
+    while not _is_last(message := ForwardMsg.FromString(await socket.recv())):
         element = message.delta.new_element
+        name, uploader = (
+            message.new_session.initialize.session_id or name,
+            element.file_uploader.id or uploader,
+        )
+        warnings += [element.alert.body] * (element.alert.format == Alert.WARNING)
         components[element.bidi_component.component_name] = element.bidi_component
         if element.HasField("exception") or element.alert.format == Alert.ERROR:
             errors.append(f"/{page}: {element.alert.body or 'an exception'}")
-    return Answer(components, errors, time.perf_counter() - start)
+    return Answer(components, errors, time.perf_counter() - start, name, uploader, warnings)
+
+
+def _is_last(message):
+    return message.HasField("script_finished") and message.script_finished != message.FINISHED_EARLY_FOR_RERUN
+
+
+def send_file(url, answer, name, content):
+    """Upload as a browser does, and give the widget state that hands the file to the page."""
+    with requests.Session() as web:
+        web.trust_env = False
+        (token,) = web.get(f"{url}/_stcore/health").cookies.values()
+        file, headers = uuid4().hex, {"X-Xsrftoken": token}
+        address = f"{url}/_stcore/upload_file/{answer.session}/{file}"
+        web.put(address, files={"file": (name, content)}, headers=headers).raise_for_status()
+    info = {"file_id": file, "name": name, "size": len(content)}
+    return {"id": answer.uploader, "file_uploader_state_value": {"uploaded_file_info": [info]}}
 
 
 def rush(command, visitors=30):

@@ -26,19 +26,21 @@ FLAGS = [
     "--disable-component-update",
     "--disable-sync",
 ]
+HAPROXY = shutil.which("haproxy") or shutil.which("/usr/sbin/haproxy")
+IDK_APP = (sys.executable, "-m", "idk", "app")
 STREAMLIT = (sys.executable, "-m", "streamlit", "run")
 
 
 @contextmanager
-def server(command=(*STREAMLIT, "app.py"), cwd=ROOT, path="", env=None, port=None):
+def server(command=(*STREAMLIT, "app.py"), cwd=ROOT, path="", env=None, port=None, host="127.0.0.1"):
     """Run a Streamlit command on a free port, and give its process, with its address as `url`."""
     with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
+        probe.bind((host, 0))
         port = port or probe.getsockname()[1]
-    flags = ["--server.headless=true", "--server.address=127.0.0.1", f"--server.port={port}"]
+    flags = ["--server.headless=true", f"--server.address={host}", f"--server.port={port}"]
     flags += [f"--server.baseUrlPath={path}"] if path else []
     process = subprocess.Popen([*command, *flags], cwd=cwd, stdout=subprocess.DEVNULL, env=env or os.environ)
-    process.port, process.url = port, f"http://127.0.0.1:{port}/{path}".rstrip("/")
+    process.port, process.url = port, f"http://{host}:{port}/{path}".rstrip("/")
     try:
         _await_health(process)
         yield process

@@ -13,6 +13,7 @@ from tests.shared import ROOT
 PROJECT = [
     "idk",
     "pages",
+    "deploy",
     ".streamlit",
     "app.py",
     "pyproject.toml",

@@ -2,6 +2,7 @@
 // so every event arrives once and in order. This script follows store.js, notices.js, desk.js and places.js.
 const PATIENCE_MS = 1000; // an idle server that has not answered by then never got the message
 const LONG_RUN_MS = 600; // a click waits so long for the run before it
+const HEAVY_RUN_MS = 2000; // and a drag so long, before its newer move cancels that run
 const PAUSE_MS = 1000; // typing is sent after such a pause
 const PASSING = ["need", "saved", "download", "forget"]; // these mean nothing to a later session
 
@@ -78,7 +79,7 @@ function createLine() {
       const flying = line.sent > line.drawn;
       const due = ({ number, replaces, lazy }) =>
         number > line.sent &&
-        (lazy ? !flying && !running && now - postedAt > PAUSE_MS : !flying || (!replaces && now - sentAt > LONG_RUN_MS));
+        (lazy ? !flying && !running && now - postedAt > PAUSE_MS : !flying || now - sentAt > (replaces ? HEAVY_RUN_MS : LONG_RUN_MS));
       const urgent = line.last > line.sent && (hurried || places.wanted);
       if (cut || (flying && lost) || urgent || line.queue.some(due)) sendEvents();
     }

@@ -46,7 +46,7 @@ function createPlaces(line) {
       event.preventDefault();
       return word.focus();
     }
-    const link = event.target.closest?.("a[data-testid=stPageLink-NavLink]");
+    const link = event.target.closest?.("a[data-testid=stPageLink-NavLink], .idk-navigation a");
     if (!link) return;
     event.stopPropagation();
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;

@@ -1,0 +1,107 @@
+"""Where a page's work is done: here if it is light, and otherwise in a worker, with a progress bar."""
+
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from functools import partial
+from time import monotonic
+from typing import TypeVar
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from idk.ui import internals
+from idk.ui.jobs import errands
+from idk.ui.turns import give_way
+from idk.ui.visit import visit
+
+from idk.catalogue.plugins import load_named_plugins
+from idk.progress import Interrupted, Listener, listening
+from idk.refusal import Refusal
+from idk.runs.errands import Overtime, within
+from idk.runs.worker import Died, explain
+from idk.studies.upload import Upload, read
+from idk.tables import Table, TableError
+
+T = TypeVar("T")
+
+LIGHT_SECONDS, ALONE_SECONDS = 0.25, 2.0
+"""The processor time that one piece of work may take in the page's process: in company, and alone."""
+LIGHT_BYTES = 50_000
+QUIET_SECONDS = 0.3
+_PACKED = (b"PK", b"\x1f\x8b", b"BZh", b"\xfd7zXZ")
+
+_bar: ContextVar[Listener | None] = ContextVar("bar", default=None)
+
+
+@contextmanager
+def showing(status: DeltaGenerator | None = None) -> Iterator[Listener]:
+    """Draw the progress of what is done inside, if it lasts. A newer run stops this one at a report."""
+    if status is None and (outer := _bar.get()):
+        yield outer
+        return
+    due, drawn = monotonic() + QUIET_SECONDS, False
+
+    def show(what: str, done: int, total: int) -> None:
+        nonlocal due, drawn, status
+        if monotonic() >= due:
+            due, drawn, status = monotonic() + QUIET_SECONDS, True, status or st.empty()
+            status.progress(min(done / max(total, 1), 1.0), f"{what}…")
+            internals.flush()
+
+    token = _bar.set(show)
+    try:
+        with listening(show):
+            yield show
+    finally:
+        _bar.reset(token)
+    if status and drawn:
+        status.empty()
+
+
+def done(what: str, key: Hashable, task: Callable[[], T], heavy: bool) -> T:
+    """The value of a task that can be pickled. `key` names it, so that a rerun goes on waiting for it.
+
+    Work that is not known to be `heavy` is tried here, unless the visitor's last of this kind was too long.
+    """
+    state, seconds = visit(), ALONE_SECONDS if internals.alone() else LIGHT_SECONDS
+    with showing() as show:
+        if not heavy and (state.page, what) not in state.heavy:
+            with suppress(Overtime):
+                return within(seconds, task)[0]
+        give_way()
+        internals.stop_if_replaced()
+        errand = errands().ask(state.line.session, key, partial(_in_worker, task), internals.presence())
+        while not errand.over.wait(0.1):
+            if (ahead := errands().place(errand) - 1) > 0:
+                show(f"The server is busy. You are in line, with {ahead} ahead of you", 0, 1)
+            else:
+                show(*errand.progress or (what, 0, 1))
+            internals.stop_if_replaced()
+    if isinstance(errand.error, Interrupted):
+        internals.stop_if_replaced()
+        raise Refusal("The work was stopped. Try again.")
+    if isinstance(errand.error, Died):
+        raise Refusal(explain(errand.error))
+    if errand.error:
+        raise errand.error
+    (state.heavy.add if errand.seconds > seconds else state.heavy.discard)((state.page, what))
+    return errand.value
+
+
+def is_large(upload: Upload) -> bool:
+    """Whether a file is too much for the page's process. A packed one can hold anything."""
+    return len(upload.content) > LIGHT_BYTES or upload.content.startswith(_PACKED)
+
+
+def read_file(upload: Upload) -> Table | TableError:
+    """How pages read a file."""
+    try:
+        return done("Reading your file", upload, partial(read, upload), is_large(upload))
+    except Refusal as error:
+        return TableError(f"{error} Upload the file again.")
+
+
+def _in_worker(task: Callable[[], T]) -> T:
+    load_named_plugins()
+    return task()
