@@ -9,6 +9,7 @@ from idk.cli.analyze import analyze
 from idk.cli.app import app
 from idk.cli.check import check_handins
 from idk.cli.inspect_file import inspect_file
+from idk.cli.output import print_any_character
 from idk.cli.predict import predict
 from idk.cli.reproduce import reproduce
 from idk.cli.rules import rules
@@ -31,6 +32,7 @@ cli.command("check")(check_handins)
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a subcommand. A user's mistake ends with one line and exit status 2."""
+    print_any_character()
     try:
         with blaming_plugins():
             status = cli(arguments, prog_name="idk", standalone_mode=False)

@@ -7,7 +7,9 @@ from typing import Annotated
 import typer
 
 from idk.catalogue.plugins import PLUGINS
+from idk.cli.options import CONFIG, option, prefer_own_config
 from idk.cli.plugins import Plugins
+from idk.cli.proxy import serve_behind_proxy
 from idk.course.lesson import OWN_LESSONS, read_lesson
 from idk.refusal import Refusal
 
@@ -20,10 +22,28 @@ Lessons = Annotated[
 Dev = Annotated[
     bool, typer.Option("--dev", help="Listen on loopback alone, restart on a change, and show tracebacks.")
 ]
+Local = Annotated[bool, typer.Option("--local", help="Let only this computer open the app, as on a laptop.")]
+Processes = Annotated[
+    int, typer.Option(min=1, max=64, metavar="N", help="Run N processes behind HAProxy, at one address.")
+]
+Also = Annotated[
+    list[str] | None,
+    typer.Option(metavar="HOST:PORT", help="Send visitors to an app on another machine too. Repeatable."),
+]
 
 
-def app(context: typer.Context, lesson: Lessons = None, plugin: Plugins = None, dev: Dev = False) -> None:
+def app(
+    context: typer.Context,
+    lesson: Lessons = None,
+    plugin: Plugins = None,
+    dev: Dev = False,
+    local: Local = False,
+    processes: Processes = 1,
+    also: Also = None,
+) -> None:
     """Start the dashboard. Other options go to Streamlit, such as --server.port 8600."""
+    if dev and (processes > 1 or also):
+        raise Refusal("--dev runs one process. Leave out --processes and --also.")
     if lesson:
         names = [read_lesson(path).name for path in lesson]
         if len(set(names)) < len(names):
@@ -31,11 +51,28 @@ def app(context: typer.Context, lesson: Lessons = None, plugin: Plugins = None, 
     for variable, paths in (OWN_LESSONS, lesson), (PLUGINS, plugin):
         if paths:
             os.environ[variable] = os.pathsep.join(str(path.resolve()) for path in paths)
-    arguments = ["run", str(_start_page()), *context.args]
+    start = _start_page()
+    config, arguments = start.parent / CONFIG, ["run", str(start), *context.args]
+    prefer_own_config(config)
+    arguments += ["--server.address=127.0.0.1"] * (local or dev)
+    address, port = (option(key, arguments, config) for key in ("server.address", "server.port"))
+    print(reach(address), flush=True)
     if dev:
         _develop(arguments, [*(lesson or ()), *(plugin or ())])
+    elif processes > 1 or also:
+        public = f"{address or '0.0.0.0'}:{port or 8501}"
+        print(f"HAProxy listens on {public}. Processes behind it: {processes + len(also or ())}.", flush=True)
+        serve_behind_proxy(start.parent / "deploy" / "haproxy.cfg", public, processes, also or [], arguments)
     else:
         _serve(arguments)
+
+
+def reach(address: str) -> str:
+    """Who can open an app that listens on `address`. Streamlit's own banner shows only localhost."""
+    if address in ("localhost", "::1") or address.startswith(("127.", "unix:")):
+        return "Only this computer can open the app."
+    where = "this computer" if address in ("", "0.0.0.0", "::") else address
+    return f"Anyone who can reach {where} can open the app, with no login. On a laptop, add --local."
 
 
 def _serve(arguments: list[str]) -> None:
@@ -54,7 +91,7 @@ def _develop(arguments: list[str], own_files: list[Path]) -> None:
     start = _start_page()
     watched = [Path(__file__).parents[1], start, start.with_name("pages"), *own_files]
     headless = [] if any("--server.headless" in a for a in arguments) else ["--server.headless=true"]
-    run_process(*watched, target=_serve, args=([*arguments, *headless, "--server.address=127.0.0.1"],))
+    run_process(*watched, target=_serve, args=([*arguments, *headless],))
 
 
 def _start_page() -> Path:

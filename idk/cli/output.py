@@ -1,8 +1,10 @@
 """What the subcommands share: the `--json` flag, tables and progress bars."""
 
+import io
 import json
 import math
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from time import monotonic
@@ -18,6 +20,13 @@ from idk.progress import listening
 
 QUIET_SECONDS = 1.0
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+
+
+def print_any_character() -> None:
+    """Redirected output is UTF-8, where Windows would choose a code page that lacks "−" and "γ"."""
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
 
 
 def print_json(value: Any) -> None:
