@@ -27,7 +27,11 @@ GROUPS = [
     "ranges",
     "cold",
     "paint",
+    "moves",
     "classroom",
+    "year",
+    "heavy",
+    "failover",
 ]
 
 
@@ -52,6 +56,7 @@ def main() -> None:
         "--mklpy", type=Path, metavar="PYTHON", help="the Python of an environment with MKLpy"
     )
     parser.add_argument("--data", type=Path, metavar="DIR", default=Options.data, help="holds uci/*.arff")
+    parser.add_argument("--brief", action="store_true", help="small, short loads: only to see that they run")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.groups if name not in GROUPS]:
         parser.error(f"there is no group {unknown[0]!r}; choose from {', '.join(GROUPS)}")
@@ -59,10 +64,10 @@ def main() -> None:
     # Subprocesses read the environment; libraries that are already loaded need the limit.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
     print(hardware(), "", HEADER, sep="\n", flush=True)
-    missed = False
+    missed, options = False, Options(arguments.mklpy, arguments.data, arguments.brief)
     with threadpool_limits(1):
         for name in arguments.groups or GROUPS:
-            for row in import_module(f"benchmarks.{name}").rows(Options(arguments.mklpy, arguments.data)):
+            for row in import_module(f"benchmarks.{name}").rows(options):
                 print(row, flush=True)
                 missed |= row.holds is False
     sys.exit(int(missed))

@@ -18,6 +18,11 @@ class Options:
 
     mklpy: Path | None = None
     data: Path = ROOT.parent / "shared" / "data"
+    brief: bool = False
+
+    def seconds(self, full: float) -> float:
+        """How long a load lasts."""
+        return 10 if self.brief else full
 
 
 @dataclass(frozen=True)

@@ -1,21 +1,18 @@
 """The first moments after installing: every run is a new process with an empty compiler cache."""
 
-import io
 import os
 import resource
 import subprocess
 import sys
-import tarfile
 import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
+from benchmarks.release import NO_HISTORY, first_release
 from benchmarks.rows import ROOT, Options, Row, within
 
-RELEASE = "2d884b7"
-"""The commit of version 1.0.0."""
 FIRST_PICTURE = """
 from idk.figures.boundaries import draw
 from idk.studies.boundaries import BoundariesSettings, run
@@ -29,13 +26,11 @@ def rows(options: Options) -> Iterator[Row]:
     yield Row("`import idk`, nothing compiled yet", "`import sklearn.svm, pandas`", within(1.5), ours, peer)
 
     row = Row("the first Boundaries picture, nothing compiled yet", "version 1.0.0", within(0.5))
-    archive = subprocess.run(["git", "archive", RELEASE, "idk"], cwd=ROOT, capture_output=True, check=False)
-    if archive.returncode:
-        yield replace(row, absent="needs a clone with its history")
-        return
-    with tempfile.TemporaryDirectory() as folder, tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall(folder, filter="data")
-        ours, peer = _race((FIRST_PICTURE, ROOT), (FIRST_PICTURE, Path(folder)))
+    with first_release() as release:
+        if release is None:
+            yield replace(row, absent=NO_HISTORY)
+            return
+        ours, peer = _race((FIRST_PICTURE, ROOT), (FIRST_PICTURE, release))
     yield replace(row, ours=ours, peer=peer)
 
 
