@@ -1,5 +1,6 @@
 """The public data beside the checkout, which may not be copied into the project."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -8,8 +9,8 @@ ROOT = Path(__file__).parents[1]
 
 
 def shared(name):
-    """The path of `../shared/data/<name>`; the test is skipped where it is absent."""
-    path = ROOT.parent / "shared" / "data" / name
+    """The path of a file in that data; the test is skipped where it is absent."""
+    path = Path(os.environ.get("IDK_TEST_DATA", ROOT.parent / "shared" / "data"), name)
     if not path.exists():
-        pytest.skip(f"the public data file ../shared/data/{name} is absent")
+        pytest.skip("it needs public data that is not part of the project; see docs/architecture.md")
     return path
