@@ -19,6 +19,8 @@ SIZES = "--train 30 --holdout 30 --test 50"
 MARGIN = f"margin --margins 0,0.05 {SIZES}"
 FEATURES = f"features --repeats 3 --features 16 --hybrids 4 {SIZES}"
 IMAGES = "images --centroids 8 --train 60 --test 30"
+PRICE = "price --repeats 2 --dimensions 3 --units 2 --samples 10,40"
+RELU = "relu --repeats 3 --dimensions 3 --units 2,4 --train 30"
 
 
 @pytest.fixture
@@ -44,7 +46,16 @@ def test_margin_as_json_with_a_command_that_makes_it_again(reproduce):
     assert reproduce(result["command"].removeprefix("idk reproduce") + " --json") == result
 
 
-@pytest.mark.parametrize("line", [f"{MARGIN} --repeats 3", FEATURES, IMAGES])
+@pytest.mark.parametrize("line", [PRICE, RELU])
+def test_the_network_experiments_print_intervals_and_a_command_that_makes_them_again(reproduce, line):
+    result = reproduce(f"{line} --json")
+    assert all(row["lead_95"] >= 0 for row in result["rows"])
+    assert reproduce(result["command"].removeprefix("idk reproduce") + " --json") == result
+    assert "lead ± 95% interval" in reproduce(line)
+    assert "whole numbers from 2 to 200" in reproduce(f"{line} --dimensions 1,x", status=2)
+
+
+@pytest.mark.parametrize("line", [f"{MARGIN} --repeats 3", FEATURES, IMAGES, PRICE])
 def test_two_workers_give_the_serial_numbers(reproduce, tmp_path, line):
     serial = reproduce(f"{line} --json")
     assert serial["verdict"] in reproduce(f"{line} --jobs 2 --out {tmp_path}")

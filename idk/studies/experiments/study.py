@@ -10,7 +10,7 @@ from idk import runs
 from idk.refusal import Refusal
 from idk.runs import Outcomes, Plan
 from idk.settings import choice, integer
-from idk.studies.experiments import features, images, margin, mkl_table, price
+from idk.studies.experiments import features, images, margin, mkl_table, price, relu
 from idk.studies.experiments.report import Report
 
 _RESULTS: dict[str, type[Report[Any]]] = {
@@ -18,6 +18,7 @@ _RESULTS: dict[str, type[Report[Any]]] = {
     "features": features.FeaturesResult,
     "mkl-table": mkl_table.MklTableResult,
     "price": price.PriceResult,
+    "relu": relu.ReluResult,
     "cifar10": images.ImageResult,
     "digits": images.ImageResult,
 }
