@@ -1,7 +1,11 @@
-"""Record the README's pictures and the start page's thumbnails from the app: `python -m scripts.media`."""
+"""Record the README's pictures and the start page's thumbnails from the app: `python -m scripts.media`.
+
+With the names of some pages, it records only their thumbnails.
+"""
 
 import io
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterable, Iterator
 
 from PIL import Image
 from playwright.sync_api import sync_playwright
@@ -31,22 +35,24 @@ def tour(visitor: Visitor) -> Iterator[int]:
     yield 2500
 
 
-def thumbnails(visitor: Visitor) -> None:
+def thumbnails(visitor: Visitor, pages: Iterable[str]) -> None:
     """Each page's figure, small."""
     THUMBNAILS.mkdir(exist_ok=True)
-    for page in EXHIBITS:
+    for page in pages:
         visitor.open(page + (VIEWS.get(page) or "?seed=0")).page.wait_for_timeout(700)
         picture = Image.open(io.BytesIO(visitor.page.locator(".idk-figure").screenshot())).convert("RGB")
         small = picture.resize(THUMBNAIL, Image.Resampling.LANCZOS).quantize(96, Image.Quantize.FASTOCTREE)
         small.save(THUMBNAILS / f"{page}.png", optimize=True)
 
 
-def main() -> None:
+def main(pages: list[str]) -> None:
     MEDIA.mkdir(exist_ok=True)
     frames, durations = [], []
     with server() as app, sync_playwright() as playwright:
         visitor = Visitor(playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS), app.url)
-        thumbnails(visitor)
+        thumbnails(visitor, pages or EXHIBITS)
+        if pages:
+            return
         for duration in tour(visitor):
             visitor.page.wait_for_timeout(700)
             picture = Image.open(io.BytesIO(visitor.page.screenshot())).convert("RGB")
@@ -60,4 +66,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])
