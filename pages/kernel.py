@@ -13,7 +13,7 @@ with page("kernel") as p:
         p.controls(
             "pinned", idle=same_depth if s.is_exact(s.widths) else "These networks have no exact kernel."
         )
-        p.controls("scaled")
+        p.controls("scaled", idle="For ReLUs, the comparison is with CS1." * s.relu)
         p.controls("printed", idle="The theorem is about threshold units." * s.relu)
     else:
         p.controls("readout", "activation")

@@ -17,7 +17,8 @@ with page("network") as p:
             p.controls("circle", idle=single or "One layer is always drawn so." * (len(s.teacher) == 1))
         else:
             p.controls(*["along"] * (s.view == "losses"), live=True)
-            p.controls("pick", idle="It is B. A has the lowest training loss." * (s.view == "losses"))
+            ends = "A ends with the lowest training loss. B is your pick, or else the next best."
+            p.controls("pick", idle=ends * (s.view == "losses"))
         p.controls("teacher", "bias", "seed")
         with p.more():
             p.controls("n", "C")

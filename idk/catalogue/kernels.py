@@ -192,7 +192,7 @@ KERNELS = Entries(
     KernelEntry(
         "relu",
         "DeepReLU",
-        "#b23a6f",
+        "#4f7cac",
         "The mean of f(x) f(z) over all ReLU networks f of given widths. It is exact for one or two hidden "
         "layers, so a panel leaves out any further ones.",
         on_plane=_relu,

@@ -14,6 +14,7 @@ import pandas as pd
 from idk import __version__
 from idk.course.exhibits import EXHIBITS, Exhibit
 from idk.course.stored_figure import safe_figure
+from idk.figures.film import still
 from idk.refusal import Refusal
 from idk.settings import Settings
 from idk.studies.result import Result
@@ -87,7 +88,7 @@ class Pin:
             list(result.notes),
             Numbers.of(result),
             figure.alt,
-            figure.to_json(),
+            still(figure).to_json(),
             DataNote(used.name, used.digest, json.loads(json.dumps(used.choices))) if used else None,
             __version__,
         )

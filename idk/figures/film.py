@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from idk.figures.canvas import Figure, Spec
@@ -10,12 +11,16 @@ Path = list[str | int]
 
 
 def film(frames: Iterable[Figure]) -> Spec:
-    """What `layout.meta.film` holds, for figures with the same traces and labels. `assets/film.js` reads it.
-
-    Whatever knows nothing of films, such as a hand-in's report, shows the figure as it stands.
-    """
+    """What `layout.meta.film` holds, for figures with the same traces and labels. See `assets/film.js`."""
     changes = list(_changes([json.loads(frame.to_json()) for frame in frames], []))
     return {"paths": [path for path, _ in changes], "values": [values for _, values in changes]}
+
+
+def still(figure: Figure) -> Figure:
+    """The figure as it stands, without the film, which is most of its size."""
+    if "film" not in (meta := figure.layout.get("meta", {})):
+        return figure
+    return replace(figure, layout=figure.layout | {"meta": {k: v for k, v in meta.items() if k != "film"}})
 
 
 def _changes(values: list[Any], path: Path) -> Iterator[tuple[Path, list[Any]]]:

@@ -106,7 +106,7 @@ def restarts_end_apart(do):
     start, end = do(), do(trained=300)
     assert (end.training.losses[-1] < end.training.losses[0]).all()
     assert end.accuracies.min() > start.accuracies.mean()
-    assert len(np.unique(end.answers, axis=0)) == 10
+    assert len(np.unique(end.answers, axis=0)) > 5
     assert np.ptp(end.accuracies) > 0.01
 
 

@@ -14,7 +14,7 @@ def draw(result: Losses) -> Figure:
     along, (a, b) = result.settings.along, (place + 1 for place in result.ends)
     sides = (
         (result.network, NETWORK, "The network's loss", f"A: network {a}", f"B: network {b}"),
-        (result.svm, SVM, "The SVM's loss", "A: half the points", "B: the other half"),
+        (result.svm, SVM, "The SVM's loss", "A: first SVM", "B: second SVM"),
     )
     top = max(side[0].losses[INSIDE].max() for side in sides) or 1.0
     x = {"tickvals": [0, 50, 100], "ticktext": ["A", "halfway", "B"], "fixedrange": True}

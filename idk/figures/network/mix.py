@@ -19,14 +19,14 @@ def draw(result: Mix) -> Figure:
     """Only the networks that are in the mix are shown."""
     figure = new_figure(f"Random networks, their weighted sums and the SVM. {result.caption}", 36)
     sampled, (*spans, last) = result.sampled, split(len(MIXES) + 1, 0.012)
-    panel = tile(figure, last, (0, 0.44), bold("The SVM", SVM), result.arena, picture(result.svm.field))
+    panel = tile(figure, last, (0, 0.41), bold("The SVM", SVM), result.arena, picture(result.svm.field))
     points(panel, result.arena)
     plane.as_tile(panel, "The SVM with the IDK")
     for span, count, field in zip(spans, MIXES, sampled.fields, strict=True):
         if count <= result.count:
-            title = f"<b>Mix of {count:,}</b>: {sampled.agreement[count - 1]:.0%} alike"
+            title = f"<b>Mix of {count:,}</b><br>agrees on {sampled.agreement[count - 1]:.1%}"
             plane.as_tile(
-                tile(figure, span, (0, 0.44), title, result.arena, picture(field)), "The mean of α·f"
+                tile(figure, span, (0, 0.41), title, result.arena, picture(field)), "The mean of α·f"
             )
     for place, span in enumerate(split(SHOWN, 0.01, (0, 0.65))[: result.count]):
         title = f"α = {plus_minus(sampled.weights[place], np.nan, 1, signed=True)}"

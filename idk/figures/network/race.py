@@ -16,24 +16,24 @@ from idk.studies.network import Race
 from idk.studies.network.arena import FRAMES, arena, fields, training, without_svm
 from idk.studies.network.settings import RESTARTS, STEPS, Contest
 
-_COLUMNS, _ROWS = split(5, 0.006, (0, 0.52)), [(0.745, 1), (0.42, 0.675)]
+_COLUMNS, _ROWS = split(5, 0.006, (0, 0.52)), [(0.755, 1), (0.42, 0.665)]
 _PICKED, _SVM, _TOP, _BOTTOM = (0.535, 0.765), (0.77, 1), (0.42, 1), (0, 0.31)
 _PALE = translucent(NETWORK, 0.4)
 
 
 def draw(result: Race) -> Figure:
     """The race as it stands, with all its frames for the browser to play."""
-    figure = _still(result)
+    figure = _frame(result)
     figure.layout["meta"]["film"] = _film(result)
     return figure
 
 
 @memo(megabytes=8, key=lambda race: (race.settings.part(Contest), race.pick))
 def _film(race: Race) -> Spec:
-    return film(_still(replace(race, step=step)) for step in track(FRAMES, "Drawing the frames"))
+    return film(_frame(replace(race, step=step)) for step in track(FRAMES, "Drawing the frames"))
 
 
-def _still(race: Race) -> Figure:
+def _frame(race: Race) -> Figure:
     figure = new_figure(f"Ten networks' boundaries, losses and test scores, beside the SVM's. {race.caption}")
     pictures, accuracies = _pictures(without_svm(race.settings), race.step), race.accuracies
     for place in range(RESTARTS):
@@ -76,7 +76,11 @@ def _losses(figure: Figure, race: Race) -> None:
     """The frames are evenly spaced, as on the slider."""
     steps = [step for step in FRAMES if step <= race.step]
     ticks = [0, 4, 10, 30, 100, STEPS]
-    x = {"title": "training step", "range": [-0.3, len(FRAMES) - 0.7], "fixedrange": True}
+    x = {
+        "title": "training step (early ones stretched)",
+        "range": [-0.3, len(FRAMES) - 0.7],
+        "fixedrange": True,
+    }
     x |= {"tickvals": list(map(FRAMES.index, ticks)), "ticktext": list(map(str, ticks))}
     y = {"title": "hinge loss", "range": [-0.05, 1.05 * race.training.losses[0].max()], "fixedrange": True}
     panel = figure.panel((0, 0.52), _BOTTOM, f"<b>Training loss</b> at step {race.step}", x, y)
@@ -89,11 +93,12 @@ def _losses(figure: Figure, race: Race) -> None:
 
 
 def _scores(figure: Figure, race: Race) -> None:
-    x = {"title": "test accuracy", "tickformat": ".0%", "range": [0.2, 1.02], "fixedrange": True}
+    low = min(0.5, race.arena.baseline, race.svm_accuracy, race.accuracies.min()) - 0.03
+    x = {"title": "share of new points right", "tickformat": ".0%", "range": [low, 1.02], "fixedrange": True}
     y = {"range": [RESTARTS + 1, 0], "tickvals": [1, 5, 10], "title": "network", "showgrid": False}
-    panel = figure.panel((0.6, 1), _BOTTOM, "<b>Test scores</b>", x, y | {"fixedrange": True})
+    panel = figure.panel((0.6, 1), _BOTTOM, "<b>Test accuracy</b> of each", x, y | {"fixedrange": True})
     panel.rule("x", race.svm_accuracy, SVM)
     panel.line([race.arena.baseline] * 2, [0, RESTARTS + 1], MUTED, "dash", 1.5, name="baseline")
     sizes = np.where(np.arange(RESTARTS) == race.pick, 13, 8)
     marker = {"color": NETWORK, "size": sizes, "opacity": 1, "line": {"width": 0}}
-    panel.points(race.accuracies.clip(0.2), np.arange(RESTARTS) + 1, marker, hoverinfo="skip")
+    panel.points(race.accuracies, np.arange(RESTARTS) + 1, marker, hoverinfo="skip")

@@ -1,11 +1,15 @@
 """A classifier in the plane, with the teacher's boundary on it."""
 
+from functools import lru_cache
+
+import numpy as np
+
 from idk.arrays import Array
 from idk.figures import plane
 from idk.figures.canvas import Figure, Panel, Span, Spec
-from idk.figures.raster import shading
+from idk.figures.raster import shading, zero_line
 from idk.figures.style import INK, colour_of
-from idk.studies.network.arena import Arena
+from idk.studies.network.arena import SIDE, Arena
 
 NETWORK, SVM = colour_of("Network"), colour_of("IDK")
 
@@ -32,10 +36,18 @@ def tile(figure: Figure, across: Span, up: Span, title: str, arena: Arena, shade
     named: Spec = {} if figure.data else {"name": "teacher's boundary"}
     panel = plane.plane(figure, across, up, title)
     plane.shade(panel, arena.rule, picture=shaded)
-    plane.level(panel, arena.rule, colour=INK, dash="dot", width=1.2, **named)
+    x, y = _boundary(arena).T
+    panel.line(x, y, INK, "dot", 1.2, hoverinfo="skip", **named)
     return panel
 
 
 def points(panel: Panel, arena: Arena) -> None:
     """The training points."""
     plane.classes(panel, arena.X, arena.y, plane.point_size(len(arena.y), 4.5), named=False)
+
+
+@lru_cache(maxsize=4)
+def _boundary(arena: Arena) -> Array:
+    """A film draws it in every tile of every frame."""
+    axis = np.linspace(-1, 1, SIDE)
+    return zero_line(axis, axis, arena.rule)

@@ -64,8 +64,8 @@ class Losses:
             Slice(_network_losses(without_svm(s), a, b), network_fields),
             Slice(svm_losses, between(first.field, second.field, shown)),
             (
-                "This is one slice. A bent path may go round a hill, and B may be A with its units in "
-                "another order.",
+                "This is one slice: a bent path may go round a hill, and B may be A with its units in "
+                "another order. The SVM has one answer, so its A and B each learned half the points.",
                 *(first.notes or second.notes),
             ),
         )

@@ -79,7 +79,10 @@ class Mix:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return self.svm.notes
+        other = self.circle is not None and len(self.settings.teacher) > 1
+        return ("For the circle, the SVM mixes networks of one layer. The teacher is as before.",) * other + (
+            self.svm.notes
+        )
 
     def numbers(self) -> pd.DataFrame:
         last = np.array([count for count in MIXES if count <= self.count]) - 1
@@ -98,6 +101,8 @@ def _sampled(s: Contest, widths: tuple[int, ...]) -> Sampled:
     points, found, most = arena(s), svm(s, widths), MIXES[-1]
     networks = RandomNetworks(widths, most, seed=s.seed)
     trained, tested, drawn = (networks.features(Z) * most**0.5 for Z in (points.X, points.test, points.grid))
+    if widths == (1,):  # the output weight is ±1, so let α carry that sign, as it does round the circle
+        trained, tested, drawn = np.abs(trained), np.abs(tested), np.abs(drawn)
     # α(w) = Σ βᵢ yᵢ f(xᵢ; w). Terms that cancel leave only rounding, whose sign must not decide anything.
     weights = found.coefficients @ trained
     weights[np.abs(weights) < 1e-6] = 0

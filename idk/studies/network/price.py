@@ -47,7 +47,7 @@ class Price:
             f"In {self.settings.dimension} dimensions "
             f"{'; '.join(told) or 'neither has a clear lead at any size'}. "
             f"With {last.samples:,} the network scores {last.network:.1f}% and the SVM {last.svm:.1f}%, a "
-            f"gap of {plus_minus(last.lead, last.lead_95, 1, signed=True)} points (a 95% interval over "
+            f"gap of {plus_minus(last.lead, last.lead_95, 1, signed=True)} (a 95% interval over "
             f"{last.repeats} teachers). The baseline is {last.baseline:.0f}%."
         )
 

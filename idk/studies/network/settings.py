@@ -30,9 +30,9 @@ class NetworkSettings(Contest):
     trained: int = integer(STEPS, 0, STEPS, "Training step", "Early steps change most, so they play slowly.")
     pick: str = choice(
         "best",
-        {"best": "Lowest training loss", **{str(i): f"Network {i}" for i in range(1, RESTARTS + 1)}},
+        {"best": "Best in training", **{str(i): f"Network {i}" for i in range(1, RESTARTS + 1)}},
         "Picked network",
-        "In the race, you can also click a network.",
+        "The best ends with the lowest training loss. In the race, you can also click a network.",
     )
     along: int = integer(50, 0, 100, "From A to B (%)", "Move every weight evenly from A's to B's.", 2)
 
