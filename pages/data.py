@@ -34,7 +34,7 @@ with page("data") as p:
         result = p.show()
         if beside and isinstance(result, Reading):
             with beside:
-                column_table(result, editable=s.source == "file")
+                column_table(result, editable=s.source == "file" and not p.visit.lesson_file)
             onward_button(p, result)
         if isinstance(result, Rules) and result.model.rules:
             digits = {name: st.column_config.NumberColumn(format="%.2f") for name in ("precision", "weight")}

@@ -4,7 +4,7 @@ import streamlit as st
 
 from idk.ui import frame
 from idk.ui.components import browser_button
-from idk.ui.handin import question, restore_control, save_controls
+from idk.ui.handin import gaps, offer, question, restore_control, save_controls
 from idk.ui.shell import script_of, step_link
 
 from idk.course.lesson import lessons
@@ -20,6 +20,8 @@ with frame("handin") as visit:
     with st.container():
         for notice in visit.notices:
             st.error(as_markdown(notice))
+        offer()
+        gaps()
 
     for entry in list(visit.work.entries):
         question(entry)

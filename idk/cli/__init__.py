@@ -9,6 +9,8 @@ from idk.cli.analyze import analyze
 from idk.cli.app import app
 from idk.cli.check import check_handins
 from idk.cli.inspect_file import inspect_file
+from idk.cli.lesson import lesson
+from idk.cli.mark import mark
 from idk.cli.output import print_any_character
 from idk.cli.predict import predict
 from idk.cli.reproduce import reproduce
@@ -27,7 +29,9 @@ cli.command("analyze")(analyze)
 cli.command("rules")(rules)
 cli.command("predict")(predict)
 cli.add_typer(reproduce, name="reproduce")
+cli.add_typer(lesson, name="lesson")
 cli.command("check")(check_handins)
+cli.command("mark")(mark)
 
 
 def main(arguments: list[str] | None = None) -> None:

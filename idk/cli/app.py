@@ -7,17 +7,12 @@ from typing import Annotated
 import typer
 
 from idk.catalogue.plugins import PLUGINS
+from idk.cli.course import Lessons
 from idk.cli.options import CONFIG, option, prefer_own_config
 from idk.cli.plugins import Plugins
 from idk.cli.proxy import serve_behind_proxy
 from idk.course.lesson import OWN_LESSONS, read_lesson
 from idk.refusal import Refusal
-
-Lessons = Annotated[
-    list[Path] | None,
-    typer.Option("--lesson", metavar="FILE", help="A lesson of your own, in TOML. Repeatable."),
-]
-
 
 Dev = Annotated[
     bool, typer.Option("--dev", help="Listen on loopback alone, restart on a change, and show tracebacks.")

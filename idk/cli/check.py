@@ -1,28 +1,28 @@
 """`idk check`: recompute hand-ins."""
 
-from collections.abc import Iterator
-from dataclasses import asdict
-from hashlib import sha256
+import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from idk.cli.course import Data, Lessons, Tolerance, lesson_at, offered_files
 from idk.cli.output import Json, print_json, print_text, progress_bars
 from idk.cli.plugins import Plugins
-from idk.course.check import TOLERANCE, check
-from idk.course.handin import INDEX, read_handin
+from idk.course.check import TOLERANCE, Findings, check
+from idk.course.report import report
+from idk.course.submissions import find_submissions
+from idk.course.work import Work
 from idk.refusal import Refusal
-from idk.tables import MAX_BYTES
 from idk.text import shorten
 
-Target = Annotated[Path, typer.Argument(metavar="HANDIN", help="A hand-in, or a folder of them.")]
-Data = Annotated[
-    list[Path] | None, typer.Option(help="A data file or a folder, for hand-ins without theirs. Repeatable.")
+Target = Annotated[Path, typer.Argument(metavar="HANDIN", help="A hand-in, or a folder or a zip of them.")]
+Reports = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="Write each report here, rebuilt from settings and answers."),
 ]
-Tolerance = Annotated[
-    float, typer.Option(min=0, help="How far numbers may differ, relatively or absolutely.")
-]
+_LISTS = ("differences", "unchecked", "corrected", "flags", "reworded")
 
 
 def check_handins(
@@ -31,58 +31,61 @@ def check_handins(
     tolerance: Tolerance = TOLERANCE,
     json: Json = False,
     plugin: Plugins = None,
+    lesson: Lessons = None,
+    reports: Reports = None,
 ) -> None:
     """Recompute a hand-in and list what differs. The exit status is 1 if anything does."""
-    paths = [
-        path
-        for path in _files(target)
-        if path == target or path.suffix.lower() == ".zip" or path.name == INDEX
-    ]
-    if not paths:
-        raise Refusal(f"The folder {target} holds no hand-in (a .zip file, or {INDEX}).")
-    offered = (path for given in data or [] for path in _files(given) if path.stat().st_size <= MAX_BYTES)
-    files = {sha256(content).hexdigest(): content for content in map(Path.read_bytes, offered)}
-    reports = []
-    for path in paths:
-        with progress_bars():
-            reports.append(_report(path, files, tolerance))
-        if path == target and reports[0]["status"] == "unreadable":
-            raise Refusal(f"{path}: {reports[0]['error']}")
+    submissions = [one for one in find_submissions(target) if one.is_handin or str(one) == str(target)]
+    files, own = offered_files(data), {found.name: found for found in map(lesson_at, lesson or ())}
+    records: list[dict[str, Any]] = []
+    for submission in submissions:
+        try:
+            handin = submission.read()
+        except Refusal as error:
+            if str(submission) == str(target):
+                raise Refusal(f"{target}: {error}") from None
+            records.append({"file": str(submission), "status": "unreadable", "error": str(error)})
+        else:
+            with progress_bars():
+                found = check(handin, files, tolerance, own)
+            records.append({"file": str(submission), **_record(handin.work, found)})
+            if reports:
+                _write_report(handin.work, found, reports / (re.sub(r"\W+", "-", submission.label) + ".html"))
         if not json:
-            _print(reports[-1])
-    passed = all(report["status"] in ("ok", "corrected", "incomplete") for report in reports)
+            _print(records[-1])
+    passed = all(record["status"] not in ("differs", "unreadable") for record in records)
     if json:
-        print_json({"ok": passed, "handins": reports})
+        print_json({"ok": passed, "handins": records})
     raise typer.Exit(0 if passed else 1)
 
 
-def _files(path: Path) -> Iterator[Path]:
-    if not path.exists():
-        raise Refusal(f"There is no file or folder {path}.")
-    yield from sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]
+def _record(work: Work, found: Findings) -> dict[str, Any]:
+    facts = {"names": work.names, "ids": work.ids, "seed": work.seed, "figures": len(work.pins)}
+    lists = {name: getattr(found, name) for name in _LISTS}
+    return {"status": found.status, **facts, "recomputed": found.recomputed, **lists}
 
 
-def _report(path: Path, files: dict[str, bytes], tolerance: float) -> dict[str, Any]:
-    try:
-        handin = read_handin(path)
-    except (Refusal, OSError) as error:
-        return {"file": str(path), "status": "unreadable", "error": str(error)}
-    found, work = check(handin, files, tolerance), handin.work
-    status = "differs" if found.differences else "incomplete" if found.unchecked else "ok"
-    status = "corrected" if status == "ok" and found.corrected else status
-    facts = {"names": work.names, "seed": work.seed, "figures": len(work.pins)}
-    return {"file": str(path), "status": status, **facts, **asdict(found)}
+def _write_report(work: Work, found: Findings, path: Path) -> None:
+    """A figure that could not be recomputed is left out."""
+    entries = [
+        replace(entry, pins=[found.rebuilt[pin.digest] for pin in entry.pins if pin.digest in found.rebuilt])
+        for entry in work.entries
+    ]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(report(replace(work, entries=entries)), encoding="utf-8")
 
 
-def _print(report: dict[str, Any]) -> None:
-    if report["status"] == "unreadable":
-        print_text(f"{report['file']}: unreadable. {report['error']}")
+def _print(record: dict[str, Any]) -> None:
+    if record["status"] == "unreadable":
+        print_text(f"{record['file']}: unreadable. {record['error']}")
         return
+    owners = shorten(record["names"] or ", ".join(record["ids"]) or "no names", 60)
     print_text(
-        f"{report['file']}: {report['status']}. {report['recomputed']} of {report['figures']} figures "
-        f"recomputed ({shorten(report['names'] or 'no names', 60)}; seed {report['seed']})."
+        f"{record['file']}: {record['status']}. {record['recomputed']} of {record['figures']} figures "
+        f"recomputed ({owners}; seed {record['seed']})."
     )
-    for line in report["differences"] + report["unchecked"]:
-        print_text(f"  - {' '.join(line.split())}")
-    for lines in report["corrected"]:
-        print_text("  - " + lines.replace("\n", "\n      "))
+    for name in _LISTS:
+        for text in record[name]:
+            print_text(
+                "  - " + (text.replace("\n", "\n      ") if name == "corrected" else " ".join(text.split()))
+            )

@@ -9,12 +9,13 @@ from idk.course.links import Link, Position
 from idk.course.work import Work
 from idk.refusal import Refusal
 from idk.runs import Job
-from idk.settings import Settings
+from idk.settings import Seeded, Settings
 from idk.settings.fields import FieldKind
 from idk.studies.boundaries.clicks import edited_data
 from idk.studies.upload import Upload
 
 MOST_STEPS, MOST_SHELVED = 100, 20
+_SEED = "seed", Seeded.kinds()["seed"]
 _EDITS = "edits", EXHIBITS["boundaries"].settings.kinds()["edits"]
 
 
@@ -58,7 +59,7 @@ class Desk:
     """The data that the edited points belong to."""
     shelved: dict[str, str] = field(default_factory=dict)
     """The edits of data that is not on show now, by that data."""
-    upload: Upload | None = None
+    own_file: Upload | None = None
     runs: dict[str, Job] = field(default_factory=dict)
     """Each experiment's last run."""
     drafts: dict[str, str] = field(default_factory=dict)
@@ -67,6 +68,24 @@ class Desk:
     with_data: bool = False
     downloaded: str = ""
     """The fingerprint of the last hand-in that was downloaded or restored."""
+    restored: bool = False
+    """Whether any of the work came from a file."""
+
+    @property
+    def lesson_file(self) -> Upload | None:
+        """The data that the step on this page bundles."""
+        position = self._step_on(self.page)
+        return position.step.data if position else None
+
+    @property
+    def upload(self) -> Upload | None:
+        """The file that this page reads."""
+        return self.lesson_file or self.own_file
+
+    @upload.setter
+    def upload(self, upload: Upload | None) -> None:
+        if not self.lesson_file:
+            self.own_file = upload
 
     @property
     def unsaved(self) -> bool:
@@ -75,7 +94,8 @@ class Desk:
 
     def settings(self, page: str) -> Any:
         """The page's settings as they stand."""
-        record, held = EXHIBITS[page].settings, self.held.get(page, {})
+        record: type[Settings] = EXHIBITS[page].settings
+        held = self.held.get(page, {})
         shared = {key[0]: self.values[key] for key in record.kinds().items() if key in self.values}
         return record(**shared | {name: held[name] for name in self._out_of_reach(page) if name in held})
 
@@ -94,8 +114,25 @@ class Desk:
         self.page, self.projector, self.position = link.page, link.projector, link.position
         self.rules.pop(link.page, None)
         self.held.pop(link.page, None)
+        before = dict(self.values)
         self.adopt(link.settings)
         self.restrict(link.page, Rules(link.hide, link.lock))
+        if self.lesson_file:  # the step holds its source, so other pages need not ask for a file
+            name = EXHIBITS[link.page].source_field
+            source = name, link.settings.kinds()[name]
+            self.values[source] = before.get(source, getattr(type(link.settings), name))
+
+    def settle_seed(self) -> None:
+        """In a step with a seed for each: a marked lesson's follows from the ids, and another's is chosen."""
+        position, work = self._step_on(self.page), self.work
+        if position is None or not position.step.own_seed or self.page not in EXHIBITS:
+            return
+        if not (position.lesson.points and (seeds := work.seeds(position.lesson.name))):
+            work.seed = self.settings(self.page).seed
+            return
+        self.held.get(self.page, {})["seed"], self.values[_SEED] = str(seeds[0]), seeds[0]
+        if all(entry.step[0] == position.lesson.name for entry in work.entries if entry.step):
+            work.seed = seeds[0]
 
     def restrict(self, page: str, rules: Rules) -> None:
         """Hide and lock controls, at the values that they have now."""
@@ -167,8 +204,10 @@ class Desk:
     def _out_of_reach(self, page: str) -> set[str]:
         position, names = self._step_on(page), self.fixed(page)
         if position and position.step.open is not None:
-            shown = {*position.step.open, *["seed"] * position.lesson.own_seed}
+            shown = {*position.step.open, *["seed"] * position.step.own_seed}
             names |= position.step.settings.kinds().keys() - shown
+        if position and position.step.data:
+            names.add(EXHIBITS[page].source_field)
         return names
 
 

@@ -8,7 +8,7 @@ from importlib.resources import files
 
 from idk.catalogue.plugins import blaming_plugins
 from idk.figures.canvas import Figure
-from idk.settings import Settings
+from idk.settings import Seeded, Settings
 from idk.studies.result import Result
 from idk.studies.upload import Upload
 
@@ -24,7 +24,7 @@ class Exhibit:
     takes_file: bool = False
 
     @cached_property
-    def settings(self) -> type[Settings]:
+    def settings(self) -> type[Seeded]:
         """The class of the page's settings."""
         return getattr(import_module(f"idk.studies.{self.page}"), self.record)
 
@@ -36,6 +36,11 @@ class Exhibit:
     def guide(self, settings: Settings) -> str:
         """How to read the view that these settings name."""
         return _guides()[self.page][getattr(settings, "view", "default")]
+
+    @property
+    def source_field(self) -> str:
+        """The setting whose value "file" asks for a file, if the page takes one."""
+        return "source" if "source" in self.settings.kinds() else "data"
 
     def reads_file(self, settings: Settings) -> bool:
         """Whether these settings ask for the user's own file."""

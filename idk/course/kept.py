@@ -52,6 +52,7 @@ class _Work(_Header):
     drafts: dict[str, str] = field(default_factory=dict)
     with_data: bool = False
     downloaded: str = ""
+    restored: bool = False
 
 
 @dataclass(frozen=True)
@@ -92,14 +93,15 @@ class Packer:
             self._names[id(thing)], parts[name] = (thing, name), lambda: write(thing)
             return name
 
-        work, upload = desk.work, desk.upload
+        work, upload = desk.work, desk.own_file
         pins = {entry.key: [add("pin", pin) for pin in entry.pins] for entry in work.entries}
         for content in (work.files | ({upload.digest: upload.content} if upload else {})).values():
             add("file", content, _write_file)
         for job in desk.runs.values():
             add("run", job, _write_run)
         note = DataNote(upload.name, upload.digest, upload.choices) if upload else None
-        add("work", _Work(VERSION, work.words(), pins, note, desk.drafts, desk.with_data, desk.downloaded))
+        filed = desk.with_data, desk.downloaded, desk.restored
+        add("work", _Work(VERSION, work.words(), pins, note, desk.drafts, *filed))
         add("place", _place(desk))
         add("clicks", dict(desk.actions))
         return parts
@@ -135,9 +137,10 @@ def unpack_desk(parts: Mapping[str, Any]) -> tuple[Desk, set[str]]:
             continue
         work.tidy()
         desk.work, desk.with_data, desk.downloaded = work, kept.with_data, kept.downloaded
+        desk.restored = kept.restored
         desk.drafts = {key: text[:LONGEST_ANSWER] for key, text in kept.drafts.items()}
         try:
-            desk.upload = kept.upload.upload(files) if kept.upload else None
+            desk.own_file = kept.upload.upload(files) if kept.upload else None
         except (Refusal, KeyError):
             damaged.add("file")
     for place in read("place", _reader(_Place)).values():

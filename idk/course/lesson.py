@@ -1,31 +1,49 @@
-"""Lessons: TOML files whose steps each open a page at some settings, and ask a question."""
+"""Lessons: TOML files whose steps each open a page at some settings, or show a text, and ask questions."""
 
 import os
-import re
 import tomllib
-from collections.abc import Mapping
-from dataclasses import dataclass
-from difflib import get_close_matches
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Any, NoReturn
+from string import ascii_lowercase
+from typing import Any
 
 from idk.course.exhibits import EXHIBITS
+from idk.course.keys import VOTE_KEYS, Scene, read_amount, read_data, read_question, read_settings
+from idk.course.places import NUMBER, Place, Types
+from idk.course.questions import Question
 from idk.refusal import Refusal
-from idk.settings import Settings
-from idk.text import listing, shorten
+from idk.settings import Seeded
+from idk.studies.upload import Upload
+from idk.text import listing
 
 OWN_LESSONS = "IDK_LESSONS"
 """The environment variable that lists an instructor's own lesson files."""
-_SHIPPED = [
-    Path(__file__).with_name("lessons") / f"{name}.toml"
+TEXT_PAGE = "lesson"
+"""The page of a step that has no figure."""
+SHIPPED = {
+    name: Path(__file__).with_name("lessons") / f"{name}.toml"
     for name in ("margins", "improper", "lecture", "lab", "home")
-]
+}
 
-_LESSON_KEYS = {"title": str, "introduction": str, "own_seed": bool, "written": bool, "step": list}
-_STEP_TEXTS = ("page", "title", "question", "task", "explanation")
-_STEP_KEYS: dict[str, type] = {**dict.fromkeys(_STEP_TEXTS, str), "open": list, "settings": dict}
-_TYPE_NAMES = {str: "text in quotes", bool: "true or false", list: "a list", dict: "a table"}
+_LESSON_KEYS: Types = {
+    **dict.fromkeys(("title", "introduction"), (str,)),
+    **dict.fromkeys(("own_seed", "written"), (bool,)),
+    "step": (list,),
+}
+_STEP_KEYS: Types = {
+    **VOTE_KEYS,
+    **dict.fromkeys(("title", "task", "explanation"), (str,)),
+    **dict.fromkeys(("withhold", "own_seed"), (bool,)),
+    **{"points": NUMBER, "ask": (list,)},
+}
+_PAGE_KEYS: Types = {
+    "page": (str,),
+    "settings": (dict,),
+    "open": (list,),
+    "data": (str, dict),
+    "hold": (bool,),
+}
 
 
 @dataclass(frozen=True)
@@ -34,11 +52,34 @@ class LessonStep:
 
     page: str
     title: str
-    settings: Settings
+    settings: Seeded
     open: tuple[str, ...] | None
     question: str
     task: str
     explanation: str
+    text: str = ""
+    data: Upload | None = None
+    own_seed: bool = False
+    vote: Question | None = None
+    """The options of the prediction, if it has any."""
+    hold: bool = False
+    """Whether the figure's titles, caption and notes wait for the prediction."""
+    withhold: bool = False
+    """Whether the explanation and the vote's key are kept from the students."""
+    points: float = 0
+    """For the written answer to `question`."""
+    asks: tuple[Question, ...] = ()
+
+    @property
+    def lettered(self) -> dict[str, Question]:
+        """The further questions, by their letters."""
+        return dict(zip(ascii_lowercase, self.asks, strict=False))
+
+    @property
+    def marked(self) -> dict[str, Question]:
+        """The questions that have points. The written answer has the empty letter."""
+        written = Question(self.question, points=self.points, explanation=self.explanation)
+        return {letter: ask for letter, ask in {"": written, **self.lettered}.items() if ask.points}
 
 
 @dataclass(frozen=True)
@@ -52,95 +93,110 @@ class Lesson:
     written: bool
     steps: tuple[LessonStep, ...]
 
+    @property
+    def points(self) -> float:
+        """A lesson that has any is marked."""
+        return sum(ask.points for step in self.steps for ask in step.marked.values())
+
+    @property
+    def files(self) -> dict[str, bytes]:
+        """The data that it bundles, by SHA-256."""
+        return {step.data.digest: step.data.content for step in self.steps if step.data}
+
 
 @cache
 def lessons() -> dict[str, Lesson]:
     """The instructor's own lessons and then the shipped ones, by the names of their files."""
     own = [Path(path) for path in os.environ.get(OWN_LESSONS, "").split(os.pathsep) if path]
     found: dict[str, Lesson] = {}
-    for path in own + _SHIPPED:
+    for path in [*own, *SHIPPED.values()]:
         found.setdefault(path.stem, read_lesson(path))
     return found
 
 
 def read_lesson(path: Path) -> Lesson:
     """The lesson in a file. A mistake raises a Refusal that gives its line."""
+    table, place = read_toml(path)
+    place.check(table, _LESSON_KEYS, "lesson", ("title", "step"))
+    marked = any(map(_has_points, table["step"]))
+    own_seed, written = (table.get(key, marked) for key in ("own_seed", "written"))
+    steps = []
+    for number, given in enumerate(table["step"], start=1):
+        steps.append(_step(given, own_seed, path.parent, replace(place, step=number)))
+        if steps[-1].points and not (written and steps[-1].question):
+            replace(place, step=number).fail("points", "A step's points need a question, and written = true.")
+    return Lesson(path.stem, table["title"], table.get("introduction", ""), own_seed, written, tuple(steps))
+
+
+def read_toml(path: Path) -> tuple[dict[str, Any], Place]:
+    """A lesson file's keys, unchecked."""
     try:
         text = path.read_text(encoding="utf-8-sig")
-        table = tomllib.loads(text)
+        return tomllib.loads(text), Place(path.name, text.splitlines())
     except UnicodeDecodeError:
         raise Refusal(f"{path.name} is not UTF-8 text. Save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
         raise Refusal(f"{path.name} is not valid TOML: {error}.") from None
-    place = _Place(path.name, text.splitlines())
-    _check_keys(table, _LESSON_KEYS, ("title", "step"), place)
-    steps = [_step(step, _Place(path.name, place.lines, n)) for n, step in enumerate(table["step"], start=1)]
-    return Lesson(
-        path.stem,
-        table["title"],
-        table.get("introduction", ""),
-        table.get("own_seed", False),
-        table.get("written", False),
-        tuple(steps),
+
+
+def _has_points(table: Any) -> bool:
+    asks = table.get("ask") if isinstance(table, dict) else None
+    parts = [table, *(asks if isinstance(asks, list) else ())]
+    return any(isinstance(part, dict) and part.get("points") for part in parts)
+
+
+def _step(table: Any, own_seed: bool, folder: Path, place: Place) -> LessonStep:
+    _check_step(table, place)
+    own_seed, data = table.get("own_seed", own_seed), None
+    if exhibit := EXHIBITS.get(table.get("page", "")):
+        given, kinds = table.get("settings", {}), exhibit.settings.kinds()
+        if "data" in table:
+            data, given = read_data(table["data"], folder, place), given | {exhibit.source_field: "file"}
+        for name in table.get("open", ()):
+            place.require("open", name, kinds, f"a setting of the page {exhibit.page}")
+    scene = Scene(
+        exhibit,
+        read_settings(given, exhibit.settings(), exhibit.page, place) if exhibit else Seeded(),
+        own_seed,
     )
-
-
-@dataclass(frozen=True)
-class _Place:
-    """A step of a file, counted from 1, or the lines above the steps."""
-
-    file: str
-    lines: list[str]
-    step: int = 0
-
-    def fail(self, key: str, message: str) -> NoReturn:
-        heads = [i for i, line in enumerate(self.lines) if re.match(r"\s*\[\[\s*step\s*\]\]", line)]
-        start, end, *_ = [0, *heads, len(self.lines)][self.step if len(heads) >= self.step else 0 :]
-        mention = re.compile(rf"(^\s*|[{{,.]\s*)[\"']?{re.escape(key)}[\"']?\s*=")
-        line = next((i for i in range(start, end) if mention.search(self.lines[i])), start)
-        raise Refusal(f"{self.file}, line {line + 1}{f' (step {self.step})' * bool(self.step)}: {message}")
-
-    def require(self, key: str, name: object, known: Mapping[str, Any], what: str) -> None:
-        """Fail at `key` unless `name` is one of `known`."""
-        if not isinstance(name, str) or name not in known:
-            near = get_close_matches(str(name), known, 1)
-            hint = f"Did you mean “{near[0]}”?" if near else f"Choose from {listing(known)}."
-            self.fail(key, f"“{shorten(name)}” is not {what}. {hint}")
-
-
-def _step(table: Any, place: _Place) -> LessonStep:
-    if not isinstance(table, dict):
-        place.fail("step", "Start each step with the line [[step]].")
-    _check_keys(table, _STEP_KEYS, ("page", "question", "explanation"), place)
-    place.require("page", table["page"], EXHIBITS, "a page")
-    exhibit, given = EXHIBITS[table["page"]], table.get("settings", {})
-    kinds, what = exhibit.settings.kinds(), f"a setting of the page {exhibit.page}"
-    for name, value in given.items():
-        place.require(name, name, kinds, what)
-        try:
-            kinds[name].read(value)
-        except Refusal as error:
-            place.fail(name, f"{name}: {error}")
-    for name in table.get("open", ()):
-        place.require("open", name, kinds, what)
+    vote = {key: value for key, value in table.items() if key in VOTE_KEYS}
+    asks = []
+    for number, ask in enumerate(table.get("ask", ()), start=1):
+        asks.append(question := read_question(ask, scene, replace(place, ask=number)))
+        if question.kind != "text" and question.right is None and not question.points:
+            replace(place, ask=number).fail("question", "right is missing: a question for practice needs it.")
     return LessonStep(
-        exhibit.page,
-        table.get("title", exhibit.title),
-        exhibit.settings(**given),
+        exhibit.page if exhibit else TEXT_PAGE,
+        table.get("title", exhibit.title if exhibit else "Reading"),
+        scene.settings,
         tuple(table["open"]) if "open" in table else None,
-        table["question"],
-        table.get("task", ""),
-        table["explanation"],
+        question=table.get("question", ""),
+        task=table.get("task", ""),
+        explanation=table.get("explanation", ""),
+        text=table.get("text", ""),
+        data=data,
+        own_seed=own_seed,
+        vote=read_question(vote, scene, place) if vote.keys() - {"question"} else None,
+        hold=table.get("hold", False),
+        withhold=table.get("withhold", False),
+        points=read_amount(table, "points", place),
+        asks=tuple(asks),
     )
 
 
-def _check_keys(
-    table: dict[str, Any], types: Mapping[str, type], needed: tuple[str, ...], place: _Place
-) -> None:
-    for key, value in table.items():
-        place.require(key, key, types, "a key of a step" if place.step else "a key of a lesson")
-        if not isinstance(value, types[key]):
-            place.fail(key, f"{key} must be {'[[step]]' if key == 'step' else _TYPE_NAMES[types[key]]}.")
-    for key in needed:
-        if not table.get(key):
-            place.fail(key, f"{'[[step]]' if key == 'step' else key} is missing.")
+def _check_step(table: Any, place: Place) -> None:
+    types = {**_STEP_KEYS, **_PAGE_KEYS, "text": (str,)}
+    place.check(table, types, "step")
+    if "text" in table and (extra := [key for key in _PAGE_KEYS if key in table]):
+        place.fail(extra[0], f"A step with text has no figure, so it takes no {listing(extra, 'or')}.")
+    needed = ["text" if "text" in table else "page"]
+    if table.get("hold") or table.keys() & VOTE_KEYS or not table.keys() & {"text", "ask"}:
+        needed += ["question", *["explanation"] * (not table.get("withhold"))]
+    place.check(table, types, "step", needed)
+    if "page" in table:
+        place.require("page", table["page"], EXHIBITS, "a page")
+    if "data" in table:
+        takers = [page for page, exhibit in EXHIBITS.items() if exhibit.takes_file]
+        place.require("data", table["page"], takers, "a page that takes data")
+    if len(table.get("ask", ())) > len(ascii_lowercase):
+        place.fail("ask", f"A step has at most {len(ascii_lowercase)} questions.")

@@ -27,6 +27,16 @@ class Position:
     def step(self) -> LessonStep:
         return self.lesson.steps[self.number - 1]
 
+    @property
+    def key(self) -> str:
+        """The key of the step's entry in a student's work."""
+        return f"{self.lesson.name}/{self.number}"
+
+    @property
+    def wants_ids(self) -> bool:
+        """Whether what is written here counts towards marks."""
+        return bool(self.step.marked or (self.lesson.written and self.lesson.points))
+
     def query(self) -> dict[str, str]:
         """The shortest query that opens this step."""
         return {"lesson": self.lesson.name, "step": str(self.number)}
@@ -55,6 +65,12 @@ class Link:
         """The link from the app's root."""
         return f"{self.page}?{urlencode(self.query(), safe=',')}"
 
+    def for_class(self) -> str:
+        """The same, without the seed where each visitor is to have their own."""
+        personal = self.position and self.position.step.own_seed
+        query = {name: value for name, value in self.query().items() if not (personal and name == "seed")}
+        return f"{self.page}?{urlencode(query, safe=',')}"
+
 
 def read_link(page: str, query: Mapping[str, str], own_seed: int = 0) -> tuple[Link, list[str]]:
     """The link that a query describes, and a notice for each part that is not used.
@@ -63,9 +79,9 @@ def read_link(page: str, query: Mapping[str, str], own_seed: int = 0) -> tuple[L
     lesson in which each visitor has their own.
     """
     record = EXHIBITS[page].settings
-    position, notices = _position(page, query)
+    position, notices = position_on(page, query)
     base = position.step.settings.to_text() if position else {}
-    if position and position.lesson.own_seed:
+    if position and position.step.own_seed:
         base["seed"] = str(own_seed)
     settings, bad_values = record.from_text({**base, **query})
     notices += bad_values
@@ -89,7 +105,14 @@ def read_position(query: Mapping[str, str]) -> Position | None:
     return Position(lesson, int(number)) if lesson and number in numbers else None
 
 
-def _position(page: str, query: Mapping[str, str]) -> tuple[Position | None, list[str]]:
+def position_of(key: str) -> Position | None:
+    """The step that an entry's key names, if this server has it."""
+    lesson, _, number = key.rpartition("/")
+    return read_position({"lesson": lesson, "step": number})
+
+
+def position_on(page: str, query: Mapping[str, str]) -> tuple[Position | None, list[str]]:
+    """The step of this page that a query names, or a notice that says why there is none."""
     if "lesson" not in query:
         return None, []
     name, number = query["lesson"], query.get("step", "1")

@@ -1,7 +1,9 @@
 """A student's work: questions with their predictions, answers and pinned figures."""
 
 import json
+import math
 import random
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,10 +11,12 @@ from hashlib import sha256
 from typing import Any, Self
 
 import msgspec
+import numpy as np
 import pandas as pd
 
 from idk import __version__
 from idk.course.exhibits import EXHIBITS, Exhibit
+from idk.course.identity import seed_of
 from idk.course.stored_figure import safe_figure
 from idk.figures.film import still
 from idk.refusal import Refusal
@@ -21,9 +25,8 @@ from idk.studies.result import Result
 from idk.studies.upload import Upload
 from idk.text import shorten, spreadsheet_csv
 
-MOST_PINS = 60
+MOST_PINS, MOST_FORMER = 60, 20
 LONGEST_ANSWER, LONGEST_NAMES = 5000, 200
-_WORDS = ("prediction", "answer")
 
 
 @dataclass(frozen=True)
@@ -51,15 +54,20 @@ class Numbers:
 
     @classmethod
     def of(cls, result: Result) -> Self:
-        """A result's numbers. JSON has no infinity, so that becomes text."""
+        """A result's numbers."""
         frame = result.numbers().astype(object)
-        frame = frame.replace({float("inf"): "inf", float("-inf"): "-inf"}).where(frame.notna(), None)
-        rows = json.dumps(frame.to_numpy().tolist(), default=lambda cell: cell.item())
-        return cls([str(name) for name in frame.columns], json.loads(rows))
+        rows = [[_plain(cell) for cell in row] for row in frame.to_numpy()]
+        return cls([str(name) for name in frame.columns], rows)
 
     def to_csv(self) -> bytes:
         """The table as a CSV file, the same on every system."""
         return spreadsheet_csv(pd.DataFrame(self.rows, columns=self.columns, dtype=object))
+
+
+def _plain(cell: Any) -> Any:
+    """A cell that JSON can hold: it has neither NaN nor infinity."""
+    cell = cell.item() if isinstance(cell, np.generic) else cell
+    return None if pd.isna(cell) else str(cell) if cell in (math.inf, -math.inf) else cell
 
 
 @dataclass(frozen=True)
@@ -107,10 +115,19 @@ class Pin:
         """The settings as a record."""
         if self.page not in EXHIBITS:
             raise Refusal(f"There is no page “{shorten(self.page)}”.")
-        record = EXHIBITS[self.page].settings
+        record: type[Settings] = EXHIBITS[self.page].settings
         if unknown := sorted(self.settings.keys() - record.kinds().keys()):
             raise Refusal(f"The page has no setting “{shorten(unknown[0])}”. Update idk-lab.")
         return record(**self.settings)
+
+
+@dataclass(frozen=True)
+class Reply:
+    """An option or typed text, with the question that it answers and the seed of that moment."""
+
+    question: str
+    text: str
+    seed: int
 
 
 @dataclass
@@ -126,6 +143,24 @@ class Entry:
     prediction: str = ""
     answer: str = ""
     pins: list[Pin] = field(default_factory=list)
+    replies: dict[str, Reply] = field(default_factory=dict)
+    """To the step's further questions, by their letters."""
+    locked: bool = False
+    """Whether the answer has been shown, so that the prediction stays as it is."""
+
+    @property
+    def step(self) -> tuple[str, int] | None:
+        """The lesson's name and the step's number."""
+        found = re.fullmatch(r"(.+)/(\d{1,9})(~\d+)?", self.key)
+        return (found[1], int(found[2])) if found else None
+
+
+@dataclass(frozen=True)
+class Former:
+    """Student ids that were replaced. `restored` says that the work had come from a file by then."""
+
+    ids: list[str]
+    restored: bool
 
 
 @dataclass
@@ -136,6 +171,20 @@ class Work:
     seed: int = field(default_factory=lambda: random.randrange(1, 10_000))
     entries: list[Entry] = field(default_factory=list)
     files: dict[str, bytes] = field(default_factory=dict)
+    ids: list[str] = field(default_factory=list)
+    former: list[Former] = field(default_factory=list)
+    kept_seeds: dict[str, int] = field(default_factory=dict)
+    """The seeds of lessons that were begun in a hand-in of format 1, which had no ids."""
+
+    @property
+    def owners(self) -> str:
+        """Whose work it is, in a few words."""
+        return self.names.strip() or ", ".join(self.ids)
+
+    @property
+    def every_id(self) -> set[str]:
+        """The present and the former ids."""
+        return {*self.ids, *(one for former in self.former for one in former.ids)}
 
     @property
     def pins(self) -> list[Pin]:
@@ -148,6 +197,7 @@ class Work:
         """The entry with this key, which is added if it is new."""
         if (found := self.find(key)) is None:
             self.entries.append(found := Entry(key, title, question))
+            self.put_in_order()
         return found
 
     def free_key(self, page: str) -> str:
@@ -165,60 +215,36 @@ class Work:
         if pin.data and upload:
             self.files[upload.digest] = upload.content
 
-    def merge(self, saved: "Work") -> None:
-        """Add saved work. Words that are here keep their place, and the file's others come after them."""
-        merged = replace(self, entries=[replace(entry, pins=[*entry.pins]) for entry in self.entries])
-        for entry in saved.entries:
-            merged._add(entry)
-        if len(merged.pins) > MOST_PINS:
-            raise Refusal(f"With the figures already here, that makes over {MOST_PINS}. Remove some first.")
-        if not any("/" in entry.key for entry in self.entries):  # no step was answered with this seed
-            self.seed = saved.seed
-        order = {entry.key: place for place, entry in enumerate(saved.entries)}
-        self.entries = sorted(
-            merged.entries, key=lambda entry: order.get(entry.key.split("~")[0], len(order))
-        )
-        self.names, self.files = self.names or saved.names, self.files | saved.files
+    def identify(self, ids: list[str], restored: bool = False) -> None:
+        """Take student ids. If work was done under others, those are remembered, and so are their seeds."""
+        before, self.ids = self.ids, ids
+        self.former = [former for former in self.former if former.ids != ids]
+        if any(entry.pins or entry.replies or entry.answer for entry in self.entries):
+            self.remember(before, restored)
 
-    def rival_of(self, entry: Entry) -> Entry | None:
-        """The entry to whose question `entry` holds a restored file's words."""
-        return self.find(entry.key.rpartition("~")[0])
+    def remember(self, ids: list[str], restored: bool) -> None:
+        """Note ids under which some of the work was done."""
+        if ids and ids not in (self.ids, *(former.ids for former in self.former)):
+            self.former = [*self.former[: MOST_FORMER - 1], Former(ids, restored)]
 
-    def swap(self, key: str) -> None:
-        """Exchange a restored file's words with those that kept their place."""
-        if (entry := self.find(key)) and (rival := self.rival_of(entry)):
-            for part in _WORDS:
-                if words := getattr(entry, part):
-                    setattr(entry, part, getattr(rival, part))
-                    setattr(rival, part, words)
+    def seeds(self, lesson: str) -> list[int]:
+        """The seeds that a marked lesson has had for these students, today's first."""
+        kept = [self.kept_seeds[lesson]] if lesson in self.kept_seeds else []
+        return kept + [seed_of(ids, lesson) for ids in (self.ids, *(f.ids for f in self.former)) if ids]
 
-    def _add(self, saved: Entry) -> None:
-        here = self.find(saved.key)
-        if "#" in saved.key and saved.pins:  # such a key only counts, so the figure says which entry is meant
-            free = (entry for entry in self.entries if "#" in entry.key and saved.pins[0] in entry.pins)
-            if (same := next(free, None)) is None and here:
-                saved = replace(saved, key=self.free_key(saved.key.split("#")[0]))
-            here = here if here and saved.pins[0] in here.pins else same
-        if here is None:
-            self.entries.append(saved)
-            return
-        here.pins += [pin for pin in saved.pins if pin not in here.pins]
-        for part in _WORDS:
-            setattr(here, part, getattr(here, part) or getattr(saved, part))
-        known = [entry for entry in self.entries if entry is here or self.rival_of(entry) is here]
-        others = {
-            part: words
-            for part in _WORDS
-            if (words := getattr(saved, part)) and words not in (getattr(entry, part) for entry in known)
-        }
-        if others:
-            key = next(key for n in range(1, len(known) + 1) if not self.find(key := f"{here.key}~{n}"))
-            rival = Entry(key, f"{here.title} (the other version)", here.question, **others)
-            self.entries.insert(self.entries.index(here) + 1, rival)
+    def put_in_order(self) -> None:
+        """Put each lesson's steps in its own order, in the places that they hold."""
+        for lesson in {entry.step[0] for entry in self.entries if entry.step}:
+            places = [i for i, entry in enumerate(self.entries) if entry.step and entry.step[0] == lesson]
+            ordered = sorted((self.entries[i] for i in places), key=lambda entry: entry.step or ())
+            for place, entry in zip(places, ordered, strict=True):
+                self.entries[place] = entry
 
     def tidy(self) -> None:
         """Forget the entries that hold nothing, and the files that no pin uses."""
-        self.entries = [entry for entry in self.entries if entry.prediction or entry.answer or entry.pins]
+        self.entries = [
+            e for e in self.entries if e.prediction or e.answer or e.pins or e.replies or e.locked
+        ]
         used = {pin.data.sha256 for pin in self.pins if pin.data}
         self.files = {digest: content for digest, content in self.files.items() if digest in used}
 

@@ -9,7 +9,8 @@ from idk.ui.visit import Visit
 
 from idk.course.desk import Rules
 from idk.course.exhibits import EXHIBITS
-from idk.course.links import read_link, read_position
+from idk.course.lesson import TEXT_PAGE
+from idk.course.links import position_on, read_link, read_position
 
 
 def arrive(state: Visit, page: str, query: dict[str, str], hello: dict[str, Any]) -> None:
@@ -20,6 +21,9 @@ def arrive(state: Visit, page: str, query: dict[str, str], hello: dict[str, Any]
         state.mistakes, state.notices = {}, []
     if hello and not hello["resumed"]:
         state.projector = False
+    if page == TEXT_PAGE and query:
+        state.position, state.notices = position_on(page, query)
+        state.projector = query.get("projector") == "true"
     if page not in EXHIBITS:
         return
     if hello and hello["resumed"] and not moved:
@@ -38,6 +42,8 @@ def mirror(state: Visit, query: dict[str, str]) -> None:
             state.written.append(wanted)
         if wanted != query:
             st.query_params.from_dict(wanted)
+    elif state.page == TEXT_PAGE and not query and state.position and state.position.step.text:
+        st.query_params.from_dict(state.position.query())
 
 
 def _reopen(state: Visit, page: str, query: dict[str, str]) -> None:
@@ -46,7 +52,7 @@ def _reopen(state: Visit, page: str, query: dict[str, str]) -> None:
         state.restrict(page, Rules())
         return
     if state.position and state.position.step.page == page and read_position(query) == state.position:
-        seed = {"seed": str(state.work.seed)} if state.position.lesson.own_seed else {}
+        seed = {"seed": str(state.work.seed)} if state.position.step.own_seed else {}
         query = state.settings(page).to_text() | seed | query
     _follow(state, page, query, returning=False)
 
@@ -54,7 +60,8 @@ def _reopen(state: Visit, page: str, query: dict[str, str]) -> None:
 def _follow(state: Visit, page: str, query: dict[str, str], returning: bool) -> None:
     link, notices = read_link(page, query, state.work.seed)
     exhibit = EXHIBITS[page]
-    if state.upload and exhibit.reads_file(state.settings(page)) and not exhibit.reads_file(link.settings):
+    own = state.own_file and not state.lesson_file
+    if own and exhibit.reads_file(state.settings(page)) and not exhibit.reads_file(link.settings):
         free = link.settings.kinds().keys() - {*link.hide, *link.lock}
         if returning and not link.position and "source" in free:
             source: dict[str, Any] = {"source": "file"}  # Back leads to an address from before the upload

@@ -104,12 +104,31 @@ def writing(
     hint: str = "",
     rows: int = 4,
     number: bool = False,
+    disabled: bool = False,
 ) -> None:
     """A box that is saved as it is typed in. The standing handler `name` gets `about`, and then the text."""
-    target = ":".join([name, *about])
     data = {"label": label, "text": text, "longest": longest, "hint": hint, "rows": rows, "number": number}
-    data |= {"live": True, "about": about, "target": target, "heard": line.answered(target)}
-    _mount("text", f"{name}-{sha256(target.encode()).hexdigest()[:12]}", data)
+    _mount_standing("text", name, about, data | {"live": True, "disabled": disabled})
+
+
+def choice(
+    name: str,
+    about: list[str],
+    label: str,
+    options: Sequence[str],
+    chosen: str,
+    disabled: bool = False,
+    right: object = None,
+) -> None:
+    """Options, as plain text. The standing handler `name` gets `about`, and then the one that is chosen."""
+    data = {"label": label, "options": options, "chosen": chosen, "disabled": disabled, "right": right}
+    _mount_standing("choice", name, about, data)
+
+
+def _mount_standing(component: str, name: str, about: list[str], data: dict[str, Any]) -> None:
+    target = ":".join([name, *about])
+    data |= {"about": about, "target": target, "heard": line.answered(target)}
+    _mount(component, f"{name}-{sha256(target.encode()).hexdigest()[:12]}", data)
 
 
 def button(key: str, label: str, on_press: Callable[[], object], primary: bool = False) -> None:
@@ -128,7 +147,7 @@ def posting_button(key: str, label: str, target: str, payload: Any = None, **loo
 
 
 def browser_button(key: str, label: str, action: str, **data: str) -> None:
-    """A button for the browser alone: "copy" a `link`, save the figure as a "picture", or start "afresh"."""
+    """A button for the browser alone: "copy" a `link` or a `text`, save a "picture", or start "afresh"."""
     _mount("button", key, {"label": label, "action": action, **data}, width="content")
 
 

@@ -8,15 +8,19 @@ import streamlit as st
 
 from idk.ui import components, line, pins
 from idk.ui.controls import bound
-from idk.ui.shell import script_of
+from idk.ui.owners import ids_box
+from idk.ui.shell import script_of, step_link
 from idk.ui.upload import choose, one_file
 from idk.ui.visit import visit
 
+from idk.course.facts import begun, odd_figures, unanswered
 from idk.course.handin import MOST_BYTES, pack, unpack
-from idk.course.links import Link
-from idk.course.work import Entry, Pin
+from idk.course.lesson import lessons
+from idk.course.links import Link, Position, position_of
+from idk.course.merging import merge, rival_of, same_owners, swap
+from idk.course.work import Entry, Pin, Work
 from idk.refusal import Refusal
-from idk.text import as_markdown, code, shorten
+from idk.text import as_markdown, code, counted, listing, shorten
 
 
 def save_controls() -> None:
@@ -24,6 +28,8 @@ def save_controls() -> None:
     state = visit()
     work = state.work
     pins.names_box()
+    if work.ids or any(lesson.points for lesson in begun(work, lessons())):
+        ids_box()
     if work.files:
         st.checkbox(
             "Include my data file",
@@ -40,6 +46,43 @@ def save_controls() -> None:
         st.container(key="all-saved").success("Your hand-in file has all of this.")
 
 
+def gaps() -> None:
+    """What is still unanswered, and what a marker would ask about."""
+    work = visit().work
+    for lesson in begun(work, lessons()):
+        lacking, odd = unanswered(work, lesson), [text for _, text in odd_figures(work, lesson)]
+        if lesson.points and not work.ids:
+            odd.insert(0, "Give your student ids, or the marks cannot reach you.")
+        elif not work.owners:
+            odd.insert(0, "Give your names.")
+        if not (lacking or odd):
+            st.success(f"{lesson.title}: every question has an answer.")
+            continue
+        with st.container(border=True):
+            steps = f": {counted(len(lacking), 'step')} of {len(lesson.steps)} unfinished" * bool(lacking)
+            st.markdown(f"⚠️ **Before you hand in {lesson.title}{steps}**")
+            for number, parts in lacking.items():
+                label = f"Step {number}, {lesson.steps[number - 1].title}: no {listing(parts, 'or')} yet →"
+                step_link(Position(lesson, number), label, projector=False)
+            for text in odd:
+                st.markdown(as_markdown(text))
+
+
+def offer() -> None:
+    """One hand-in at a time: other students' work is never mixed with what is here."""
+    state = visit()
+    if state.offered is None:
+        return
+    theirs, ours = (code(shorten(work.owners, 60) or "no names") for work in (state.offered, state.work))
+    loss = " What is here has not been downloaded, and would be lost." * state.unsaved
+    st.warning(f"That file holds other work ({theirs}) than this page ({ours}).{loss}")
+    replace, keep, _ = st.columns(3)
+    with replace:
+        components.button("replace", "Open the file's work instead", _replace)
+    with keep:
+        components.button("keep", "Keep what is here", partial(setattr, state, "offered", None))
+
+
 def restore_control() -> None:
     """The uploader for an earlier hand-in."""
     one_file(
@@ -53,15 +96,24 @@ def question(entry: Entry) -> None:
     with words:
         st.header(as_markdown(entry.title), anchor=False)
         st.markdown(as_markdown(entry.question))
-        for part in ("prediction", "answer"):
-            pins.writing(entry.key, part)
-        if visit().work.rival_of(entry):
+        position = position_of(entry.key)
+        if position and position.step.vote and position.lesson.written:
+            st.markdown(f"**Your vote:** {as_markdown(entry.prediction or 'none')}")
+        elif entry.question or entry.prediction:
+            pins.writing(entry.key, "prediction")
+        if entry.question or entry.answer:
+            pins.writing(entry.key, "answer")
+        for letter, reply in sorted(entry.replies.items()):
+            st.markdown(as_markdown(f"({letter}) {reply.question}") + f"  \n→ {as_markdown(reply.text)}")
+        if position:
+            step_link(position, "Open this step →", projector=False)
+        if rival_of(visit().work, entry):
             key = f"swap-{sha256(entry.key.encode()).hexdigest()[:12]}"
-            components.button(key, "Swap with the words above", partial(visit().work.swap, entry.key))
+            components.button(key, "Swap with the words above", partial(swap, visit().work, entry.key))
     with figures:
         for place, pin in enumerate(entry.pins):
             _figure(entry, pin, f"pin-{sha256(entry.key.encode()).hexdigest()[:12]}-{place}")
-        if not entry.pins:
+        if not entry.pins and entry.question and not (position and position.step.text):
             st.info("No figure is pinned to this question.")
 
 
@@ -79,7 +131,8 @@ def _figure(entry: Entry, pin: Pin, key: str) -> None:
 
 def _open(pin: Pin) -> None:
     state = visit()
-    files = state.work.files | ({state.upload.digest: state.upload.content} if state.upload else {})
+    files = {digest: content for lesson in lessons().values() for digest, content in lesson.files.items()}
+    files |= state.work.files | ({state.upload.digest: state.upload.content} if state.upload else {})
     try:
         settings = pin.read_settings()
         if pin.data and pin.data.sha256 not in files:
@@ -100,17 +153,33 @@ def _remove(entry: Entry, pin: Pin) -> None:
 
 def _restore(name: str, content: bytes) -> None:
     state = visit()
+    state.notices, state.offered = [], None
     try:
-        handin, fresh = unpack(content), not state.work.entries
-        state.work.merge(handin.work)
+        saved = unpack(content).work
+        if same_owners(state.work, saved, here_is_filed=not state.unsaved):
+            _take(saved)
+        else:
+            state.offered = saved
     except Refusal as error:
         state.notices = [f"“{shorten(name)}” was not restored. {error}"]
-        return
-    state.notices = []
+
+
+def _replace() -> None:
+    state = visit()
+    if saved := state.offered:
+        state.work, state.offered, state.revealed = Work(), None, set()
+        _take(saved)
+
+
+def _take(saved: Work) -> None:
+    state = visit()
+    fresh = not state.work.entries
+    merge(state.work, saved)
+    state.restored = True
     if fresh:
-        state.with_data = bool(handin.work.files)
-        state.downloaded = handin.work.fingerprint(state.with_data)
-    rivals = any(map(state.work.rival_of, state.work.entries))
+        state.with_data = bool(saved.files)
+        state.downloaded = state.work.fingerprint(state.with_data)
+    rivals = any(rival_of(state.work, entry) for entry in state.work.entries)
     state.toasts.append("Restored." + " Where the file's words differ, they are shown below yours." * rivals)
 
 

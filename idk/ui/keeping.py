@@ -77,10 +77,10 @@ def news(state: Visit) -> dict[str, Any]:
             "trouble": end.trouble,
             "frozen": end.frozen,
             "summary": {
-                "names": state.work.names,
+                "names": state.work.owners,
                 "entries": len(state.work.entries),
                 "any": bool(
-                    state.work.entries or state.work.names or state.upload or state.runs or state.drafts
+                    state.work.entries or state.work.owners or state.own_file or state.runs or state.drafts
                 ),
                 "unsaved": state.unsaved,
             },

@@ -1,7 +1,7 @@
 """A page with controls and a figure."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -10,7 +10,7 @@ import msgspec
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from idk.ui import components, steps
+from idk.ui import components, predictions, steps
 from idk.ui.controls import control, tabs
 from idk.ui.results import Shown, compute
 from idk.ui.shell import frame
@@ -21,6 +21,7 @@ from idk.ui.waiting import showing
 from idk.course.desk import MOST_STEPS
 from idk.course.exhibits import EXHIBITS
 from idk.course.glossary import linked
+from idk.course.holding import ALT, held_back
 from idk.refusal import Refusal
 from idk.settings import Settings
 from idk.settings.fields import Choice
@@ -30,6 +31,10 @@ from idk.text import as_markdown
 
 Click = Callable[[Any, float, float], Settings]
 Touch = Callable[[Any, Gesture], Settings]
+
+
+class _Held(Exception):
+    """Ends a page's script at a figure whose answer is held back, as what follows could give it away."""
 
 
 class Page:
@@ -43,7 +48,8 @@ class Page:
         self.link = state.link(name)
         self.settings: Any = self.link.settings
         self.shown: Shown | None = None
-        position = self.link.position
+        position, self.held = self.link.position, predictions.is_held(self.link)
+        self._hands_off = bool(self.held and position and position.lesson.written)
 
         heading = st.container(key="heading", horizontal=True, vertical_alignment="center")
         heading.title(steps.heading(position) if position else self.exhibit.question)
@@ -54,13 +60,13 @@ class Page:
             for notice in state.notices:
                 st.warning(as_markdown(notice))
         self.above = st.container(horizontal=True, vertical_alignment="center")
-        st.container(key="guide").caption(linked(self.exhibit.guide(self.settings)))
+        st.container(key="guide").caption("" if self.held else linked(self.exhibit.guide(self.settings)))
         self._stage, self.below = st.container(key="stage"), st.container(key="caption")
         self.status = self._stage.container(key="status").empty()
 
         with st.sidebar.container():
             if position:
-                steps.predict(position)
+                steps.predict(position, self.held)
         self.sidebar: DeltaGenerator | None = st.sidebar.container(key="controls")
         view = self.settings.kinds().get("view")
         if isinstance(view, Choice) and self.offers("view"):
@@ -73,8 +79,12 @@ class Page:
     def offers(self, name: str) -> bool:
         """Whether the link and the lesson leave a control in sight."""
         position = self.link.position
+        if self._hands_off or (self.visit.lesson_file and name == self.exhibit.source_field):
+            return False
+        if position and position.step.own_seed and name == "seed":
+            return not position.lesson.points and name not in self.link.hide
         if position and position.step.open is not None and name not in position.step.open:
-            return name == "seed" and position.lesson.own_seed
+            return False
         return name not in self.link.hide
 
     def controls(self, *names: str, live: bool = False, idle: str = "") -> None:
@@ -115,7 +125,7 @@ class Page:
     def more(self, label: str = "More controls") -> Iterator[None]:
         """Fold away the controls drawn inside. A lesson's step leaves few, so there they stay in sight."""
         outer, position = self.sidebar, self.link.position
-        if outer is not None and not (position and position.step.open is not None):
+        if outer is not None and not (self._hands_off or (position and position.step.open is not None)):
             fold = outer.expander(label, key=f"{self.exhibit.page}-{label}", on_change="rerun")
             self.sidebar = fold if fold.open else None
         yield
@@ -139,11 +149,16 @@ class Page:
         on_gesture: Touch | None = None,
     ) -> None:
         """Draw a result with its caption and notes. Only a `keepable` one can be pinned and downloaded."""
-        self.shown = shown if keepable else None
+        self.shown = shown if keepable and not self.held else None
         self.status.empty()
+        spec, alt = (held_back(shown.spec), ALT) if self.held else (shown.spec, shown.alt)
+        clicks = self._listener(on_click) if on_click and not self._hands_off else None
+        gestures = self._feeler(on_gesture) if on_gesture and not self._hands_off else None
         with self._stage:
-            clicks, gestures = on_click and self._listener(on_click), on_gesture and self._feeler(on_gesture)
-            components.figure("figure", shown.spec, shown.alt, clicks, on_gesture=gestures)
+            components.figure("figure", spec, alt, clicks, on_gesture=gestures)
+        if self.held:
+            self.below.caption("The figure's titles and its caption come after the prediction.")
+            raise _Held
         self.below.markdown(linked(as_markdown(shown.result.caption)))
         if notes := shown.result.notes:
             lines = (as_markdown(note).replace("Warning: ", "⚠️ **Warning:** ") for note in notes)
@@ -161,7 +176,7 @@ class Page:
             toolbar(replace(self.link, settings=self.shown.settings) if self.shown else self.link, self.shown)
         with st.sidebar.container():
             if self.link.position:
-                steps.conclude(self.link.position)
+                steps.conclude(self.link.position, self.held)
 
     def undo_buttons(self) -> None:
         """Offer to take back the visitor's own clicks, if there are any."""
@@ -189,5 +204,6 @@ def page(name: str) -> Iterator[Page]:
     """The frame and the parts of the page `name`."""
     with frame(name) as state:
         drawn = Page(name, state)
-        yield drawn
+        with suppress(_Held):
+            yield drawn
         drawn.finish()

@@ -9,7 +9,7 @@ from idk.ui.results import compute
 from idk.ui.visit import visit
 
 from idk.course.exhibits import EXHIBITS
-from idk.course.links import Position, read_position
+from idk.course.links import Position, position_of, read_position
 from idk.course.work import LONGEST_ANSWER, LONGEST_NAMES, Entry, Pin
 from idk.refusal import Refusal
 from idk.settings import Seeded
@@ -17,15 +17,10 @@ from idk.settings import Seeded
 LABELS = {"prediction": "Your prediction", "answer": "Your answer"}
 
 
-def step_key(position: Position) -> str:
-    """The key of a step's entry."""
-    return f"{position.lesson.name}/{position.number}"
-
-
 def step_entry(position: Position) -> Entry:
     """A step's entry, which is added if it is new."""
     title = f"{position.lesson.title}, step {position.number}: {position.step.title}"
-    return visit().work.entry(step_key(position), title, position.step.question)
+    return visit().work.entry(position.key, title, position.step.question)
 
 
 def pin_button(key: str, label: str, page: str, position: Position | None, disabled: bool = False) -> None:
@@ -36,8 +31,14 @@ def pin_button(key: str, label: str, page: str, position: Position | None, disab
 
 def writing(key: str, part: str, hint: str = "", rows: int = 4) -> None:
     """A box for the "prediction" or the "answer" of the entry `key`. A step's is made on the first word."""
-    text = getattr(visit().work.find(key), part, "")
-    components.writing("write", [key, part], LABELS[part], text, LONGEST_ANSWER, hint, rows)
+    entry = visit().work.find(key)
+    locked, text = _is_locked(entry, part), getattr(entry, part, "")
+    hint = "None was made before the answer was shown." if locked else hint
+    components.writing("write", [key, part], LABELS[part], text, LONGEST_ANSWER, hint, rows, disabled=locked)
+
+
+def _is_locked(entry: Entry | None, part: str) -> bool:
+    return bool(entry and entry.locked and part == "prediction")
 
 
 def drafting(page: str, part: str) -> None:
@@ -85,9 +86,8 @@ def _pin(event: dict[str, Any]) -> None:
 @line.standing("write")
 def _write(event: list[str]) -> None:
     state, (key, part, text) = visit(), event
-    lesson, _, number = key.rpartition("/")
-    position = read_position({"lesson": lesson, "step": number})
-    if part in LABELS and (entry := step_entry(position) if position else state.work.find(key)):
+    entry = step_entry(position) if (position := position_of(key)) else state.work.find(key)
+    if entry and part in LABELS and not _is_locked(entry, part):
         setattr(entry, part, text[:LONGEST_ANSWER])
     if state.page in EXHIBITS:  # on the Hand-in page, an emptied box must stay under the hand
         state.work.tidy()

@@ -47,6 +47,8 @@ def file_controls(p: Page) -> None:
     upload = p.visit.upload if s.source == "file" else None
     if s.view != "predict":  # which has an uploader of its own
         file_control(p)
+    if p.visit.lesson_file or p.held:
+        return
     with p.sidebar or st.sidebar, st.container():
         if upload:
             _sheet_menu(upload)
@@ -61,7 +63,7 @@ def file_controls(p: Page) -> None:
 
 def layout_controls(p: Page) -> None:
     """The header, the encoding and incomplete rows."""
-    if not (p.sidebar and p.settings.source == "file" and (upload := p.visit.upload)):
+    if p.visit.lesson_file or not (p.sidebar and p.settings.source == "file" and (upload := p.visit.upload)):
         return
     header = next(key for key, value in _HEADERS.items() if value is upload.header)
     with p.sidebar:
@@ -111,7 +113,7 @@ def column_table(reading: Reading, editable: bool) -> None:
     hint = (
         "Double-click under “read as” to correct one."
         if editable
-        else "With your own file, you can correct them."
+        else "With your own file, you can correct them." * (not visit().lesson_file)
     )
     st.markdown(f"**The columns.** {hint}")
     st.data_editor(

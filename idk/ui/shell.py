@@ -37,7 +37,7 @@ def frame(page: str) -> Iterator[Visit]:
         prepared = True
     if not prepared:
         st.stop()
-    st.set_page_config(f"{TITLES[page]} · idk-lab", "🌀", "wide", SIDEBAR_PIXELS)
+    st.set_page_config(f"{TITLES.get(page, 'Lesson')} · idk-lab", "🌀", "wide", SIDEBAR_PIXELS)
     state = visit()
     keeping.await_desk(state)
     if not state.line.runs and _RUNS.backlog > BUSY_SECONDS:
@@ -76,16 +76,16 @@ def _take_input(state: Visit, page: str) -> None:
         query = st.query_params.to_dict()
         with st.container(), reported():
             address.arrive(state, page, query, keeping.restore(state))
+            state.settle_seed()
             line.hear(state)
             runs.refresh(state)
-        if (position := state.position) and position.lesson.own_seed and position.step.page == page:
-            state.work.seed = state.settings(page).seed
+            state.settle_seed()
         components.line_end(keeping.news(state), boot=not state.line.heard)
         address.mirror(state, query)
 
 
 def _top(state: Visit, page: str) -> None:
-    large = state.projector and page in EXHIBITS
+    large = state.projector and page not in ("start", "handin")
     st.html(_style(large))
     with st.container(key="top"):
         if not large:

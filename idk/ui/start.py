@@ -44,7 +44,7 @@ def contents(lesson: Lesson) -> None:
     """A lesson's steps, each a link."""
     st.header(lesson.title)
     st.caption(lesson.introduction)
-    if lesson.own_seed:
+    if lesson.own_seed and not lesson.points:
         seed_box(lesson.name)
     large = not lesson.written and st.toggle("Projector mode", key=f"large-{lesson.name}")
     for number, step in enumerate(lesson.steps, start=1):

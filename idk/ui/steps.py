@@ -1,8 +1,9 @@
-"""A lesson's step around a page: predict, try, reveal."""
+"""A lesson's step around a page: predict, try, answer, reveal."""
 
 import streamlit as st
 
-from idk.ui import pins
+from idk.ui import asking, components, pins, predictions
+from idk.ui.owners import ids_box, lacks_ids
 from idk.ui.shell import script_of, step_link
 from idk.ui.visit import visit
 
@@ -16,44 +17,60 @@ def heading(position: Position) -> str:
 
 
 def question(position: Position) -> None:
-    """The question above the figure, and the explanation once it is revealed."""
-    st.container(key="question").markdown(linked(position.step.question))
-    if st.session_state.get(_reveal_key(position)):
-        st.success(linked(position.step.explanation))
+    """The question above the figure, its options, and the explanation once it is revealed."""
+    step = position.step
+    if step.question:
+        st.container(key="question").markdown(linked(step.question))
+    with st.container(key="vote"):
+        predictions.options(position)
+    if position.key in visit().revealed:
+        st.success(linked(step.explanation))
 
 
-def predict(position: Position) -> None:
+def predict(position: Position, held: bool) -> None:
     """What comes before the controls."""
-    with st.container(horizontal=True, horizontal_alignment="distribute"):
-        if position.number > 1:
-            step_link(Position(position.lesson, position.number - 1), "← Back")
-        else:
-            st.page_link(script_of("start"), label="← Start")
-        if position.number < len(position.lesson.steps):
-            step_link(Position(position.lesson, position.number + 1), "**Next →**")
-        else:
-            last = ("handin", "**Hand in →**") if position.lesson.written else ("start", "**Finish →**")
-            st.page_link(script_of(last[0]), label=last[1])
-    if position.lesson.written:
-        _writing(position, "prediction", "Write it before you touch a control.")
-    if position.step.task:
+    _neighbours(position)
+    if lacks_ids(position):
+        st.info("This is marked work. First give your student ids, and your partner's too.")
+        ids_box()
+        components.button("begin", "Begin", lambda: None, primary=True)  # leaving the box sends it
+        return
+    predictions.controls(position, held)
+    if position.step.task and not held:
         st.markdown(f"**Try:** {position.step.task}")
 
 
-def conclude(position: Position) -> None:
+def conclude(position: Position, held: bool) -> None:
     """What comes after the controls."""
-    if position.lesson.written:
-        _writing(position, "answer", "What did you find?")
-        count = len(getattr(visit().work.find(pins.step_key(position)), "pins", ()))
-        label = f"Pin this figure ({count} pinned)" if count else "Pin this figure"
-        pins.pin_button("pin-step", label, position.step.page, position)
-    st.toggle("Reveal the explanation", key=_reveal_key(position))
-    st.button("Leave the lesson", on_click=lambda: setattr(visit(), "position", None), type="tertiary")
+    step, state = position.step, visit()
+    if not (held or lacks_ids(position)):
+        if position.lesson.written and step.question:
+            points = asking.worth(step.points) if step.points else ""
+            pins.writing(position.key, "answer", f"What did you find? {points}".strip(), rows=2)
+        if position.lesson.written and not step.text:
+            count = len(getattr(state.work.find(position.key), "pins", ()))
+            label = f"Pin this figure ({count} pinned)" if count else "Pin this figure"
+            pins.pin_button("pin-step", label, step.page, position)
+        if not step.text:
+            asking.questions(position)
+    if not lacks_ids(position):
+        predictions.reveal(position, held)
+        if position.wants_ids:
+            ids_box()
+    if not step.text:
+        st.button("Leave the lesson", on_click=lambda: setattr(state, "position", None), type="tertiary")
 
 
-def _writing(position: Position, part: str, hint: str) -> None:
-    pins.writing(pins.step_key(position), part, hint, rows=2)
-
-
-def _reveal_key(position: Position) -> str:
-    return f"{pins.step_key(position)}-reveal"
+def _neighbours(position: Position) -> None:
+    lesson = position.lesson
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        if position.number > 1:
+            step_link(Position(lesson, position.number - 1), "← Back")
+        else:
+            st.page_link(script_of("start"), label="← Start")
+        if position.number < len(lesson.steps):
+            step_link(Position(lesson, position.number + 1), "**Next →**")
+        elif lesson.written or lesson.points:
+            st.page_link(script_of("handin"), label="**Hand in →**")
+        else:
+            st.page_link(script_of("start"), label="**Finish →**")

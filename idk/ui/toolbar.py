@@ -13,11 +13,13 @@ from idk.ui.controls import bound
 from idk.ui.results import Shown
 from idk.ui.visit import Visit, visit
 
+from idk.course.authoring import step_text
 from idk.course.desk import Rules
 from idk.course.exhibits import EXHIBITS
 from idk.course.glossary import table
 from idk.course.links import Link
 from idk.course.script import script
+from idk.course.work import Numbers
 from idk.text import spreadsheet_csv
 
 NO_FILE_IN_LINK = "A link never carries your file: whoever opens it is asked for one."
@@ -35,8 +37,9 @@ def toolbar(link: Link, shown: Shown | None) -> None:
         if visit().pinned:
             st.session_state["menu-Pin"] = visit().pinned = False
         _menu("Pin", partial(_pin, link) if shown else None)
-    _copy("copy-link", "Copy link", link)
-    _menu("Teach", partial(_teach, link))
+    remark = NO_FILE_IN_LINK if EXHIBITS[link.page].reads_file(link.settings) else "It holds every setting."
+    browser_button("copy-link", "Copy link", "copy", link=str(link), remark=remark)
+    _menu("Teach", partial(_teach, link, shown))
 
 
 def glossary() -> None:
@@ -70,7 +73,7 @@ def _pin(link: Link) -> None:
         pins.pin_button("pin", "Pin this figure", link.page, link.position)
 
 
-def _teach(link: Link) -> None:
+def _teach(link: Link, shown: Shown | None) -> None:
     state, page = visit(), link.page
     labels = {name: kind.label for name, kind in link.settings.kinds().items()}
     given = Rules(link.hide, link.lock)
@@ -94,7 +97,21 @@ def _teach(link: Link) -> None:
             st.multiselect(label, labels, format_func=labels.__getitem__, **chosen(part, list(names)))
         st.toggle("Open in projector mode", **chosen("projector", rules.projector))
         for_class = replace(link, hide=rules.hide, lock=rules.lock, projector=rules.projector)
-        _copy("copy-class-link", "Copy the class's link", for_class)
+        personal = link.position and link.position.step.own_seed
+        remark = "Each student gets a seed of their own." if personal else "It holds every setting."
+        numbers = Numbers.of(shown.result) if shown else None
+        step = step_text(EXHIBITS[page], link.settings, rules.hide, state.upload, numbers)
+        with st.container(horizontal=True):
+            browser_button(
+                "copy-class-link", "Copy the class's link", "copy", link=for_class.for_class(), remark=remark
+            )
+            browser_button(
+                "copy-step",
+                "Copy as a lesson's step",
+                "copy",
+                text=step,
+                remark="Paste it into your lesson file.",
+            )
         st.caption(NO_FILE_IN_LINK)
         button("project", "Switch to projector mode now", project)
 
@@ -104,8 +121,3 @@ def _leave_projector(state: Visit, page: str) -> None:
     state.projector = False
     if page in state.teach and state.teach[page] == state.rules.get(page):
         state.restrict(page, Rules())
-
-
-def _copy(key: str, label: str, link: Link) -> None:
-    remark = NO_FILE_IN_LINK if EXHIBITS[link.page].reads_file(link.settings) else "It holds every setting."
-    browser_button(key, label, "copy", link=str(link), remark=remark)

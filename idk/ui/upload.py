@@ -35,6 +35,9 @@ def file_control(p: Page) -> None:
     free = p.offers("source") and "source" not in p.link.lock and not p.link.projector
     if p.sidebar is None or not (wanted or free):
         return
+    if p.visit.lesson_file:
+        p.sidebar.markdown(f"The lesson's data: {code(shorten(p.visit.lesson_file.name, 60))}")
+        return
     with p.sidebar.container():
         if wanted and p.visit.upload:
             with st.container(horizontal=True, vertical_alignment="center", gap=None):

@@ -11,6 +11,7 @@ import streamlit as st
 
 from idk.course.desk import Desk
 from idk.course.kept import Packer
+from idk.course.work import Entry, Work
 from idk.refusal import Refusal
 from idk.settings import Settings
 from idk.settings.fields import FieldKind
@@ -81,6 +82,14 @@ class Visit(Desk):
     """Whether the Pin menu has done its job, and should close."""
     toy: Any = None
     """The settings of the start page's picture."""
+    votes: dict[str, Entry] = field(default_factory=dict)
+    """Those of lessons that are not written, by their steps' keys."""
+    revealed: set[str] = field(default_factory=set)
+    """The steps whose explanations are on show."""
+    cells: dict[Any, float] = field(default_factory=dict)
+    """The right answers that practice questions have needed."""
+    offered: Work | None = None
+    """Other students' hand-in, which waits for a word before it replaces the work here."""
     line: Line = field(default_factory=Line)
 
     def take(self, desk: Desk) -> None:

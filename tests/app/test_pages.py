@@ -33,11 +33,12 @@ def test_every_page_opens_without_a_complaint(page):
 @pytest.mark.parametrize("lesson", lessons().values(), ids=lessons())
 def test_every_control_that_a_step_opens_is_drawn(lesson, monkeypatch):
     asked, offers = set(), Page.offers
+    monkeypatch.setattr("idk.ui.predictions.is_held", lambda link: False)
     monkeypatch.setattr(Page, "offers", lambda page, name: asked.add(name) or offers(page, name))
     for number, step in enumerate(lesson.steps, start=1):
         asked.clear()
         test = app(step.page, lesson=lesson.name, step=str(number))
-        assert linked(step.question) in [text.value for text in test.markdown]
+        assert not step.question or linked(step.question) in [text.value for text in test.markdown]
         for view, _ in step.settings.kinds()["view"].options if "view" in step.open else ():
             if not set(step.open) <= asked:  # a view's own controls are drawn when it is chosen
                 app(step.page, lesson=lesson.name, step=str(number), view=view)

@@ -4,6 +4,7 @@ import pytest
 
 from idk.course.handin import unpack
 from tests.browser.driver import server
+from tests.browser.steps import give_ids, predict
 
 STEP = "kernel?lesson=lab&step=1"
 EDIT_STORE = """edit => new Promise(done => {
@@ -20,15 +21,15 @@ def press(student, name):
 
 
 def at_work(visit, **options):
-    student = visit(STEP, **options)
+    student = predict(give_ids(visit(STEP, **options)))
     student.type("Your answer", "Mine")
     return student
 
 
 def test_a_second_profile_sees_nothing_and_two_tabs_take_turns(visit):
     first = at_work(visit)
-    first.page.get_by_text("Unnamed work").wait_for()
-    stranger = visit(first.page.url)
+    first.page.get_by_text("Work of s1, s2").wait_for()
+    stranger = predict(give_ids(visit(first.page.url)))
     assert stranger.box("Your answer").input_value() == ""
 
     second = visit(STEP, context=first.context)
@@ -45,7 +46,7 @@ def test_two_courses_on_one_host_stay_apart(visit):
         first = at_work(visit, at=one.url)
         first.page.close()
     with server(path="two", port=one.port) as two:
-        second = visit(STEP, at=two.url, context=first.context)
+        second = predict(give_ids(visit(STEP, at=two.url, context=first.context)))
         assert second.box("Your answer").input_value() == ""
         names = second.page.evaluate("indexedDB.databases().then(all => all.map(each => each.name))")
         assert sorted(names) == ["idk-lab /one/", "idk-lab /two/"]

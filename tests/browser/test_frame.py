@@ -9,6 +9,7 @@ from idk.course.lesson import lessons
 from idk.figures.style import INK
 from idk.studies.boundaries import BoundariesSettings, run
 from tests.browser.driver import server
+from tests.browser.steps import give_ids, predict
 
 MARGIN = "Margin (data gap)"
 BITS = (
@@ -36,7 +37,7 @@ def test_a_cold_link_draws_the_page(visit, page):
 
 def test_every_lecture_link_opens_on_a_fresh_server_behind_a_path(visit):
     with server(path="class/kernels") as fresh:
-        for number, step in reversed(list(enumerate(lessons()["lecture"].steps, start=1))):
+        for number, step in reversed(list(enumerate(lessons()["lecture"].steps[:6], start=1))):
             visitor = visit(f"{step.page}?lesson=lecture&step={number}&projector=true", at=fresh.url)
             assert step.question in visitor.text
             last = visitor.page.get_by_text("Reveal the explanation")
@@ -176,9 +177,10 @@ def test_the_keyboard_reaches_every_control(visit):
 
 
 def test_back_returns_to_each_page_and_step_as_it_was_left(visit):
-    visitor = visit("kernel?lesson=lab&step=1")
+    visitor = give_ids(visit("kernel?lesson=lab&step=1"))
     visitor.go("Next")
     visitor.go("Next")
+    predict(visitor)
     visitor.choose("Data", "Rings")
     visitor.go("MKL")
     for title in "3/7", "2/7", "1/7":

@@ -3,13 +3,14 @@
 import re
 
 from idk.course.handin import unpack
+from tests.browser.steps import give_ids, predict
 from tests.browser.test_frame import BITS, MARGIN
 
 ALL_SAVED = "Your hand-in file has all of this"
 
 
 def test_pin_stores_the_rule_that_was_typed_without_enter(visit):
-    student = visit("mkl?lesson=lab&step=6")
+    student = predict(give_ids(visit("mkl?lesson=lab&step=6")))
     student.box("Rule").fill("x1 and x3")
     student.click("Pin this figure")
     caption = student.caption.splitlines()[0]
@@ -69,8 +70,8 @@ def test_what_a_link_hides_or_locks_stays(visit):
 
 
 def test_a_step_is_within_reach_on_a_phone(visit):
-    student = visit("kernel?lesson=lab&step=1", size=(390, 780))
-    for part in student.box("Your prediction"), student.page.get_by_text("Try:"):
+    student = predict(give_ids(visit("kernel?lesson=lab&step=1", size=(390, 780))))
+    for part in student.page.get_by_role("radiogroup", name="Your vote"), student.page.get_by_text("Try:"):
         box = part.bounding_box()
         assert 0 <= box["x"] <= box["x"] + box["width"] <= 390
         assert box["y"] + box["height"] <= 780

@@ -8,6 +8,7 @@ from idk.course.handin import unpack
 from idk.course.lesson import lessons
 from idk.tables import SAMPLES
 from tests.browser.driver import server
+from tests.browser.steps import choose, give_ids, predict
 from tests.course.samples import edited, first_pin, members
 
 STEPS = lessons()["lab"].steps
@@ -35,6 +36,10 @@ def follow_the_task(student, number):
             student.click("Looks right")
 
 
+def reply(student, text, label):
+    student.type(label, text)
+
+
 def idk_check(path):
     command = [sys.executable, "-m", "idk", "check", path, "--json"]
     finished = subprocess.run(command, capture_output=True, text=True)
@@ -44,13 +49,18 @@ def idk_check(path):
 def test_the_lab_is_handed_in_reopened_and_checked(visit, tmp_path):
     student = visit()
     student.go(STEPS[0].title)
+    give_ids(student)
     seed, captions = student.query["seed"], []
     for number, step in enumerate(STEPS, start=1):
         assert step.question in student.text
         assert student.query["seed"] == seed
-        student.type("Your prediction", f"Prediction {number}")
+        predict(student, step.vote.options[0])
         follow_the_task(student, number)
         student.type("Your answer", f"Answer {number}: **ρ** <b>½</b>")
+        for letter, ask in step.lettered.items():
+            (choose if ask.options else reply)(
+                student, ask.right if ask.options else "1", f"Your answer to ({letter})"
+            )
         student.click("Pin this figure")
         captions.append(student.caption.splitlines()[0])
         student.go("Next" if number < len(STEPS) else "Hand in")
@@ -104,14 +114,14 @@ def test_any_figure_can_be_pinned_and_a_foreign_file_loses_nothing(visit):
 
 
 def test_words_typed_just_before_a_click_are_kept(visit):
-    student = visit("kernel?lesson=lab&step=1")
-    student.page.get_by_role("textbox", name="Your answer").fill("Typed, then Next")
+    student = predict(give_ids(visit("kernel?lesson=lab&step=1")))
+    student.box("Your answer").fill("Typed, then Next")
     student.go("Next")
     student.page.get_by_text(STEPS[1].question).wait_for()
     student.go("Hand-in")
-    student.page.get_by_role("textbox", name="Your prediction").fill("Typed, then Download")
-    (entry,) = unpack(student.download("Download the hand-in")).work.entries
-    assert (entry.answer, entry.prediction) == ("Typed, then Next", "Typed, then Download")
+    student.box("Your names").fill("Typed, then Download")
+    work = unpack(student.download("Download the hand-in")).work
+    assert (work.entries[0].answer, work.names) == ("Typed, then Next", "Typed, then Download")
 
 
 def test_an_instructors_own_lesson_is_served(visit, tmp_path):

@@ -46,4 +46,4 @@ def edited(content, change):
 
 
 def first_pin(index):
-    return index["entries"][0]["pins"][0]
+    return next(pin for entry in index["entries"] for pin in entry["pins"])

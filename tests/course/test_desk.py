@@ -57,6 +57,7 @@ def full():
     desk.runs["margin"] = Job(settings, 2, run(plan(settings)), "finished")
     desk.work, desk.upload, desk.drafts = work_of(("data", {"source": "file"})), FILE, {"mkl/answer": "So"}
     desk.teach["mkl"], desk.with_data, desk.downloaded = Rules(("source",), (), True), True, "abc"
+    desk.restored = True
     return desk
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from idk.course.check import check
 from idk.course.handin import pack, unpack
+from idk.course.merging import merge, swap
 from idk.course.stored_figure import safe_figure
 from idk.course.work import Entry, Work
 from tests.course.samples import SURVEY, edited, first_pin, members, work_of, zipped
@@ -95,7 +96,7 @@ def test_an_edit_beside_the_json_is_caught(packed, name):
         (lambda good: good[: len(good) // 2], "damaged"),
         (lambda good: members(good)["handin.json"][:900], "damaged"),
         (lambda good: zipped({"handin.json": bytes(101 * 2**20)}), "too large"),
-        (lambda good: edited(good, lambda index: index.update(version=2)), "format version 2"),
+        (lambda good: edited(good, lambda index: index.update(version=3)), "format version 3"),
         (lambda good: edited(good, lambda index: first_pin(index).update(numbers=3)), r"pins\[0\].numbers"),
         (lambda good: edited(good, lambda index: first_pin(index)["numbers"]["rows"][0].pop()), "length"),
     ],
@@ -120,11 +121,11 @@ def test_restoring_leaves_newer_words_in_their_place(work):
     here, key = deepcopy(work), work.entries[0].key
     here.entries[0].answer = "A newer answer"
     for _ in range(2):
-        here.merge(deepcopy(work))
+        merge(here, deepcopy(work))
     newer, older, *rest = here.entries
     assert (newer.key, newer.answer, newer.pins) == (key, "A newer answer", work.entries[0].pins)
     assert (older.answer, older.pins, rest) == (work.entries[0].answer, [], work.entries[1:])
-    here.swap(older.key)
+    swap(here, older.key)
     assert (here.entries[0], older.answer) == (work.entries[0], "A newer answer")
 
 
@@ -136,7 +137,7 @@ def test_restoring_fills_gaps_and_keeps_a_different_figure_with_the_same_key(wor
         Entry("lab/2", "", "", "Two"),
         Entry("mkl#1", "", "", pins=[second]),
     ]
-    here.merge(Work("Pair 1", 6, saved))
+    merge(here, Work("Pair 1", 6, saved))
     assert [(entry.key, entry.prediction, entry.answer, entry.pins) for entry in here.entries] == [
         ("lab/1", "One", "", []),
         ("lab/2", "Two", "Here", []),

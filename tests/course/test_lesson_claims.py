@@ -269,7 +269,7 @@ def the_bound_is_astronomical(do):
 def shipped():
     for lesson in lessons().values():
         seeds = SEEDS if lesson.own_seed else (0, *SEEDS) if lesson.name == "improper" else (0,)
-        for number in range(1, len(lesson.steps) + 1):
+        for number in (n for n, step in enumerate(lesson.steps, start=1) if step.explanation):
             yield from ((lesson.name, number, seed) for seed in seeds)
 
 

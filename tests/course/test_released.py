@@ -35,6 +35,7 @@ def test_a_released_hand_in_opens_whole_and_checks(path):
     assert unpack(pack(work, with_data=True)).work == work
     found = check(handin)
     assert (found.differences, found.recomputed) == ([], len(work.pins))
+    assert [flag for flag in found.flags if not flag.startswith("Missing from")] == []
     assert [line.partition(" was made")[0] for line in found.corrected] == CORRECTED_PINS.get(path.name, [])
 
 

@@ -4,18 +4,18 @@ const actions = {
 
   afresh: () => idkLine.offerFreshStart(),
 
-  async copy({ link, remark }) {
-    const address = new URL(link, location).href;
+  async copy({ link, text, remark }) {
+    const copy = text ?? new URL(link, location).href;
     try {
-      await navigator.clipboard.writeText(address);
+      await navigator.clipboard.writeText(copy);
     } catch {
       // A server that is reached over plain HTTP gets no clipboard interface.
       const field = document.body.appendChild(document.createElement("textarea"));
-      field.value = address;
+      field.value = copy;
       field.select();
-      const copied = document.execCommand("copy");
+      const done = document.execCommand("copy");
       field.remove();
-      if (!copied) return prompt("Copy this link:", address) && "";
+      if (!done) return prompt("Copy this:", copy) && "";
     }
     return `Copied. ${remark}`;
   },

@@ -1,0 +1,70 @@
+"""What a student should hear of before the download, and a marker after it. These are facts, not verdicts."""
+
+from collections.abc import Iterator, Mapping
+
+from idk.course.lesson import Lesson
+from idk.course.links import Position
+from idk.course.work import Entry, Work
+from idk.text import listing, shorten
+
+
+def begun(work: Work, known: Mapping[str, Lesson]) -> list[Lesson]:
+    """The lessons with written or marked work of which some has been done."""
+    steps = [entry.step for entry in work.entries if entry.step]
+    return [
+        lesson
+        for name, lesson in known.items()
+        if any(
+            (name, number) in steps and (lesson.written or step.marked)
+            for number, step in enumerate(lesson.steps, start=1)
+        )
+    ]
+
+
+def unanswered(work: Work, lesson: Lesson, with_asks: bool = True) -> dict[int, list[str]]:
+    """What each step lacks, by its number. Format 1 had no place for further questions."""
+    lacking = {}
+    for number, step in enumerate(lesson.steps, start=1):
+        entry = work.find(Position(lesson, number).key) or Entry("", "", "")
+        parts = ["answer"] * bool(lesson.written and step.question and not entry.answer.strip())
+        parts += [
+            f"({letter})" for letter in step.marked if with_asks and letter and letter not in entry.replies
+        ]
+        parts += ["figure"] * bool(step.points and not step.text and not entry.pins)
+        if parts:
+            lacking[number] = parts
+    return lacking
+
+
+def honest_seeds(work: Work, lesson: Lesson) -> list[int]:
+    """The seeds at which these students may have worked, today's first."""
+    return (work.seeds(lesson.name) if lesson.points else []) or [work.seed]
+
+
+def odd_figures(work: Work, lesson: Lesson) -> Iterator[tuple[str, str]]:
+    """The figures that should be the students' own and may not be, each as a kind and a sentence."""
+    seeds = honest_seeds(work, lesson)
+    for number, step in enumerate(lesson.steps, start=1):
+        entry = work.find(Position(lesson, number).key)
+        pins = entry.pins if entry and step.own_seed else []
+        if any(pin.settings.get("results") == "stored" for pin in pins):
+            yield "stored", f"A figure of step {number} is the stored result, and not a run of one's own."
+        if others := {pin.settings.get("seed", "0") for pin in pins} - set(map(str, seeds)):
+            named = listing(map(shorten, sorted(others)))
+            yield "seed", f"A figure of step {number} has seed {named}, and the students' own is {seeds[0]}."
+
+
+def flags(work: Work, lesson: Lesson, version: int) -> list[tuple[str, str]]:
+    """All that there is to say of a hand-in's work on one lesson, each as a kind and a sentence."""
+    found = []
+    if lesson.points and version > 1 and not work.ids:
+        found.append(("nameless", "It has no student ids."))
+    elif not work.owners:
+        found.append(("nameless", "It has no names."))
+    if lacking := unanswered(work, lesson, with_asks=version > 1):
+        steps = "; ".join(f"step {number}: {', '.join(parts)}" for number, parts in lacking.items())
+        found.append(("missing", f"Missing from {lesson.title}: {steps}."))
+    for former in work.former:
+        if former.restored and set(former.ids).isdisjoint(work.ids):
+            found.append(("ids", f"It was restored from a hand-in with other ids: {listing(former.ids)}."))
+    return [*found, *odd_figures(work, lesson)]

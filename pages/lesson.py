@@ -1,0 +1,29 @@
+"""A lesson's step of text and formulas alone."""
+
+import streamlit as st
+
+from idk.ui import asking, frame, steps
+from idk.ui.owners import lacks_ids
+from idk.ui.shell import script_of
+
+from idk.course.glossary import linked
+from idk.course.lesson import TEXT_PAGE
+from idk.text import as_markdown
+
+with frame(TEXT_PAGE) as visit:
+    position = visit.position
+    for notice in visit.notices:
+        st.warning(as_markdown(notice))
+    if position is None or not position.step.text:
+        st.title("Which lesson?")
+        st.page_link(script_of("start"), label="**Choose one on the start page →**")
+    else:
+        with st.sidebar:
+            steps.predict(position, held=False)
+            steps.conclude(position, held=False)
+        with st.container(key="reading"):
+            st.title(steps.heading(position))
+            st.markdown(linked(position.step.text))
+            steps.question(position)
+            if not lacks_ids(position):
+                asking.questions(position)

@@ -1,0 +1,19 @@
+"""What a student does in a lesson's step."""
+
+
+def give_ids(student, ids="s1, s2"):
+    student.box("Student ids").fill(ids)
+    student.click("Begin")
+    return student
+
+
+def choose(student, option, group="Your vote"):
+    options = student.page.get_by_role("radiogroup", name=group)
+    with student.rerun():
+        (options.get_by_text(option, exact=True) if option else options.locator("label").first).click()
+
+
+def predict(student, option=None):
+    choose(student, option)
+    student.click("Lock in my prediction")
+    return student

@@ -1,0 +1,83 @@
+"""No shipped vote has its answer on the screen before it is cast."""
+
+import re
+
+import pytest
+
+from idk.course.lesson import lessons
+from tests.browser.steps import choose, give_ids, predict
+
+TELLTALES = {
+    "margins": [
+        "widest|furthest",
+        "hold the line|no pull",
+        "widens",
+        "α = 0|A few",
+        r"R²/ρ²",
+        "kernel trick",
+        "eigenvalue:|negative",
+    ],
+    "lecture": [
+        r"0\.25|quarter",
+        "last layer|cancels",
+        "see length|CS1 and RBF",
+        "falls",
+        "highest deg",
+        "Far better",
+    ],
+    "lab": [
+        r"H = 0|land on",
+        "15/16|cancels",
+        "no C helps",
+        "beats RBF|gain over RBF",
+        "√n|√rank:",
+        r"degree \d most",
+        "beats the majority",
+    ],
+    "home": ["misses", "lower bound that|no weights can", r"10[⁰-⁹¹²³]+|atoms"],
+}
+"""For each vote, words that would give it away. They must be there afterwards, so they can be found."""
+
+
+def on_screen(visitor):
+    """The page's words and the figure's titles, without the question and its options."""
+    titles = [note["text"] for note in visitor.figure["layout"]["annotations"]]
+    alt = visitor.page.locator(".idk-plot").get_attribute("aria-label")
+    parts = (visitor.page.locator(f".st-key-{key}").inner_text() for key in ("question", "vote"))
+    text = visitor.text
+    for part in parts:
+        text = text.replace(part, "")
+    return " ".join([text, alt, *titles])
+
+
+@pytest.mark.parametrize("lesson", lessons().values(), ids=lessons())
+def test_the_answer_waits_for_the_vote(visit, lesson):
+    visitor = visit(f"{lesson.steps[0].page}?lesson={lesson.name}&step=1&projector={not lesson.written}")
+    if lesson.written and lesson.points:
+        give_ids(visitor)
+    votes = [step for step in lesson.steps if step.vote]
+    for step, telltale in zip(votes, TELLTALES[lesson.name], strict=True):
+        assert not re.search(telltale, on_screen(visitor)), step.title
+        assert visitor.page.locator(".idk-right").count() == 0
+        box = visitor.page.locator(".idk-figure").bounding_box()
+        assert box["y"] + box["height"] <= 720, step.title
+        (predict if lesson.written else choose)(visitor, step.vote.options[0])
+        visitor.click("Reveal the explanation")
+        assert re.search(telltale, on_screen(visitor)), step.title
+        assert visitor.page.locator(".idk-right").all_inner_texts() == [step.vote.right] * bool(
+            step.vote.right
+        )
+        if step is not lesson.steps[-1]:
+            visitor.go("Next")
+
+
+def test_on_a_projector_a_move_shows_the_answer_and_the_vote_can_be_taken_again(visit):
+    lecturer = visit("kernel?lesson=lecture&step=1&projector=true")
+    assert "0.250" not in on_screen(lecturer)
+    lecturer.slide("Sampled networks", 1)
+    assert "0.250" in on_screen(lecturer)
+    lecturer.click("Vote again")
+    assert ("0.250" in on_screen(lecturer), lecturer.query["networks"]) == (False, "1")
+    choose(lecturer, "Never")
+    assert "0.250" in on_screen(lecturer)
+    assert "0.250" not in on_screen(lecturer.open(lecturer.page.url))
