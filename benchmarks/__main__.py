@@ -24,6 +24,7 @@ GROUPS = [
     "network",
     "reading",
     "rules",
+    "marking",
     "ranges",
     "cold",
     "paint",

@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from idk.course.lesson import read_lesson
+from idk.course.lesson import lessons, read_lesson
+from idk.marking.trial import try_lesson
 from idk.tables import SAMPLES
 from tests.shared import ROOT
 
@@ -33,10 +34,20 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     assert len(names) > 2
 
 
-def test_the_guides_lesson_is_valid(tmp_path):
-    (lesson,) = blocks(ROOT / "docs" / "instructors.md", "toml")
+def test_the_guides_lesson_holds(tmp_path):
+    (lesson,) = blocks(ROOT / "docs" / "lessons.md", "toml")
     (tmp_path / "own.toml").write_text(lesson, encoding="utf-8")
-    assert read_lesson(tmp_path / "own.toml").steps[0].page == "boundaries"
+    (tmp_path / "survey.csv").write_bytes(SAMPLES["survey.csv"]())
+    trials = try_lesson(read_lesson(tmp_path / "own.toml"), 3, jobs=1)
+    assert [(trial.label, trial.failures) for trial in trials] == [
+        (label, {}) for label in ("1", "1 vote", "1a", "2a", "3")
+    ]
+
+
+def test_the_guide_gives_each_parts_points():
+    guide = (ROOT / "docs" / "instructors.md").read_text(encoding="utf-8")
+    listed = dict(re.findall(r"lesson=(\w+)&step=1` .* \| (\w+) \|$", guide, re.M))
+    assert listed == {name: f"{one.points:g}" if one.points else "none" for name, one in lessons().items()}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

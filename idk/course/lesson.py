@@ -42,7 +42,7 @@ _PAGE_KEYS: Types = {
     "settings": (dict,),
     "open": (list,),
     "data": (str, dict),
-    "hold": (bool,),
+    "hold": (bool, str),
 }
 
 
@@ -64,6 +64,8 @@ class LessonStep:
     """The options of the prediction, if it has any."""
     hold: bool = False
     """Whether the figure's titles, caption and notes wait for the prediction."""
+    hold_charts: bool = False
+    """Whether its curves and bars wait too."""
     withhold: bool = False
     """Whether the explanation and the vote's key are kept from the students."""
     points: float = 0
@@ -177,7 +179,8 @@ def _step(table: Any, own_seed: bool, folder: Path, place: Place) -> LessonStep:
         data=data,
         own_seed=own_seed,
         vote=read_question(vote, scene, place) if vote.keys() - {"question"} else None,
-        hold=table.get("hold", False),
+        hold=bool(table.get("hold")),
+        hold_charts=table.get("hold") == "charts",
         withhold=table.get("withhold", False),
         points=read_amount(table, "points", place),
         asks=tuple(asks),
@@ -195,6 +198,8 @@ def _check_step(table: Any, place: Place) -> None:
     place.check(table, types, "step", needed)
     if "page" in table:
         place.require("page", table["page"], EXHIBITS, "a page")
+    if table.get("hold") not in (None, True, False, "charts"):
+        place.fail("hold", 'hold must be true, false or "charts".')
     if "data" in table:
         takers = [page for page, exhibit in EXHIBITS.items() if exhibit.takes_file]
         place.require("data", table["page"], takers, "a page that takes data")

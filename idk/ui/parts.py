@@ -151,13 +151,15 @@ class Page:
         """Draw a result with its caption and notes. Only a `keepable` one can be pinned and downloaded."""
         self.shown = shown if keepable and not self.held else None
         self.status.empty()
-        spec, alt = (held_back(shown.spec), ALT) if self.held else (shown.spec, shown.alt)
+        charts = bool(self.link.position and self.link.position.step.hold_charts)
+        spec, alt = (held_back(shown.spec, charts), ALT) if self.held else (shown.spec, shown.alt)
         clicks = self._listener(on_click) if on_click and not self._hands_off else None
         gestures = self._feeler(on_gesture) if on_gesture and not self._hands_off else None
         with self._stage:
             components.figure("figure", spec, alt, clicks, on_gesture=gestures)
         if self.held:
-            self.below.caption("The figure's titles and its caption come after the prediction.")
+            waiting = "curves, titles" if charts else "titles"
+            self.below.caption(f"The figure's {waiting} and caption come after the prediction.")
             raise _Held
         self.below.markdown(linked(as_markdown(shown.result.caption)))
         if notes := shown.result.notes:

@@ -17,6 +17,7 @@ TELLTALES = {
         "kernel trick",
         "eigenvalue:|negative",
     ],
+    "improper": ["by heart", "different boundaries", "not convex", "Nearly all of", "few weights to find"],
     "lecture": [
         r"0\.25|quarter",
         "last layer|cancels",

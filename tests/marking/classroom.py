@@ -145,7 +145,7 @@ def generated_class():
 
 
 def _odd_cases(m):
-    def own(number, **changes):
+    def own(number, /, **changes):
         return work_by(m[number].id, **changes)
 
     unread = (None, None, None), "unreadable"

@@ -1,0 +1,28 @@
+"""A held figure keeps what helps to predict, and nothing that answers."""
+
+import json
+
+from idk.course.exhibits import EXHIBITS
+from idk.course.holding import held_back
+
+
+def figures(page, charts, **settings):
+    exhibit = EXHIBITS[page]
+    spec = exhibit.draw(exhibit.run(exhibit.settings(**settings))).to_json()
+    return json.loads(spec), json.loads(held_back(spec, charts))
+
+
+def test_panels_keep_their_names_and_lose_their_scores():
+    whole, held = figures("boundaries", False, panels="idk,rbf")
+    assert any("%" in note["text"] for note in whole["layout"]["annotations"])
+    names = [note["text"] for note in held["layout"]["annotations"]]
+    assert {"<b>IDK</b>", "<b>RBF</b>"} <= set(names)
+    assert not any(character.isdigit() for character in "".join(names))
+    assert [trace["x"] for trace in held["data"]] == [trace["x"] for trace in whole["data"]]
+
+
+def test_held_charts_leave_the_plane_and_hide_the_curves():
+    whole, held = figures("svm", True)
+    pairs = list(zip(whole["data"], held["data"], strict=True))
+    assert {after["xaxis"] for before, after in pairs if after.get("opacity") == 0} == {"x2"}
+    assert all(after.get("opacity") == 0 for before, after in pairs if before["xaxis"] == "x2")
