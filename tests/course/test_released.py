@@ -1,6 +1,7 @@
 """What each release let users save still opens, whole, and gives the same numbers."""
 
 import json
+import tomllib
 from urllib.parse import parse_qsl
 
 import pytest
@@ -8,6 +9,8 @@ import pytest
 from idk.course.check import check, compare
 from idk.course.exhibits import EXHIBITS
 from idk.course.handin import pack, read_handin, unpack
+from idk.course.kept import unpack_desk
+from idk.course.lesson import read_lesson
 from idk.course.links import read_link
 from idk.course.stored_figure import safe_figure
 from idk.course.work import Numbers
@@ -52,4 +55,22 @@ def test_a_released_link_gives_its_numbers(saved):
 
 def test_there_are_fixtures_for_every_page():
     assert {saved["link"].partition("?")[0] for saved in LINKS} == set(EXHIBITS)
-    assert {pin.page for pin in read_handin(FIXTURES / "handin-1.0.0.zip").work.pins} == set(EXHIBITS)
+    assert {pin.page for pin in read_handin(FIXTURES / "handin-1.1.0.zip").work.pins} == set(EXHIBITS)
+
+
+def test_ids_replies_and_locks_come_back_from_a_hand_in_and_from_a_browser():
+    desk, damaged = unpack_desk(json.loads((FIXTURES / "desk-1.1.0.json").read_bytes()))
+    assert damaged == set()
+    for work in desk.work, read_handin(FIXTURES / "handin-1.1.0.zip").work:
+        assert (work.ids, work.former[0].ids) == (["s117", "s204"], ["s117", "s2o4"])
+        first = work.entries[0]
+        assert (first.locked, first.replies["a"].text, first.replies["a"].seed) == (True, "0,333", 146840)
+        assert first.pins[0].settings["seed"] == str(work.seeds("lab")[0]) == "146840"
+
+
+@pytest.mark.parametrize("path", sorted(FIXTURES.glob("lesson-*.toml")), ids=lambda path: path.name)
+def test_a_released_lesson_opens_whole(path):
+    steps = tomllib.loads(path.read_text(encoding="utf-8"))["step"]
+    assert [(step.page, step.question, len(step.asks)) for step in read_lesson(path).steps] == [
+        (step["page"], step.get("question", ""), len(step.get("ask", ()))) for step in steps
+    ]
