@@ -84,7 +84,7 @@ def test_a_class_of_eighty_is_marked(browser, visit, course, tmp_path):
     out = mark_and_verify(people, canvas, course.lesson, tmp_path / "canvas")
     assert len(list((out / "feedback").iterdir())) == 81
 
-    marker = visit()
+    marker = visit(at=course.url)
     marker.context.unroute_all()
     marker.context.set_offline(True)
     marker.page.goto((out / "sheet.html").as_uri())
