@@ -12,6 +12,7 @@ import psutil
 from benchmarks.rows import Options, Row
 from idk.course.handin import unpack
 from tests.browser.driver import CHROMIUM, FLAGS, HAPROXY, IDK_APP, Visitor, server
+from tests.browser.steps import give_ids, predict
 
 WORK = "from killing a student's process until their next pin is confirmed"
 
@@ -26,7 +27,7 @@ def rows(options: Options) -> Iterator[Row]:
     kills, times = 1 if options.brief else 3, []
     with sync_playwright() as playwright, server((*IDK_APP, "--processes", "2")) as front:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
-        student = Visitor(browser, front.url).open("kernel?lesson=lab&step=1")
+        student = predict(give_ids(Visitor(browser, front.url).open("kernel?lesson=lab&step=1")))
         for kill in range(kills):
             for _ in range(2):  # so that the other process is up, and has drawn a page
                 time.sleep(3)

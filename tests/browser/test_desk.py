@@ -1,6 +1,7 @@
 """A browser that holds work: shared computers, several tabs, and storage that fails."""
 
 import pytest
+from playwright.sync_api import expect
 
 from idk.course.handin import unpack
 from tests.browser.driver import server
@@ -37,7 +38,7 @@ def test_a_second_profile_sees_nothing_and_two_tabs_take_turns(visit):
     assert second.query["seed"] == first.query["seed"]
     second.type("Your answer", second.box("Your answer").input_value() + ", and more")
     first.click("Go on in this tab")
-    assert first.box("Your answer").input_value() == "Mine, and more"
+    expect(first.box("Your answer")).to_have_value("Mine, and more", timeout=60_000)
     second.page.get_by_text("Your work is now open in another tab").wait_for()
 
 
@@ -78,7 +79,8 @@ def test_after_two_idle_hours_it_asks_first_and_a_fresh_start_clears_all(visit):
     with student.page.expect_event("load"):
         press(student, "Clear everything")
     student.settle()
-    assert student.box("Your answer").input_value() == ""
+    assert student.box("Student ids").input_value() == ""
+    assert predict(give_ids(student)).box("Your answer").input_value() == ""
     assert "Pair 12" not in student.text
 
 

@@ -7,6 +7,7 @@ from idk.course.handin import unpack
 from idk.course.lesson import lessons
 from idk.tables import SAMPLES
 from tests.browser.driver import HAPROXY, IDK_APP, server
+from tests.browser.steps import give_ids, predict
 
 pytestmark = pytest.mark.skipif(HAPROXY is None, reason="HAProxy is not installed")
 
@@ -21,10 +22,11 @@ def test_a_student_whose_process_dies_carries_on_and_hands_in(browser, visit):
         context = browser.new_context(viewport={"width": 1280, "height": 720})
         context.add_cookies([{"name": "idk-process", "value": "app2", "url": front.url}])
         student = visit(f"{steps[0].page}?lesson=lab&step=1", at=front.url, context=context)
-        student.type("Your answer", "Before")
+        predict(give_ids(student)).type("Your answer", "Before")
         student.click("Pin this figure")
         captions = [student.caption.splitlines()[0]]
         student.go("Next")
+        predict(student)
         assert process_of(student) == "app2"
 
         far.kill()

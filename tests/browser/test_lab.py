@@ -36,10 +36,6 @@ def follow_the_task(student, number):
             student.click("Looks right")
 
 
-def reply(student, text, label):
-    student.type(label, text)
-
-
 def idk_check(path):
     command = [sys.executable, "-m", "idk", "check", path, "--json"]
     finished = subprocess.run(command, capture_output=True, text=True)
@@ -58,9 +54,10 @@ def test_the_lab_is_handed_in_reopened_and_checked(visit, tmp_path):
         follow_the_task(student, number)
         student.type("Your answer", f"Answer {number}: **ρ** <b>½</b>")
         for letter, ask in step.lettered.items():
-            (choose if ask.options else reply)(
-                student, ask.right if ask.options else "1", f"Your answer to ({letter})"
-            )
+            if ask.options:
+                choose(student, ask.right, f"Your answer to ({letter})")
+            else:
+                student.type(f"Your answer to ({letter})", "1")
         student.click("Pin this figure")
         captions.append(student.caption.splitlines()[0])
         student.go("Next" if number < len(STEPS) else "Hand in")
