@@ -60,11 +60,16 @@ def test_a_pause_and_a_scrub_reach_the_caption_and_the_link(visit):
     )
 
 
-def test_a_click_picks_a_network(visit):
+def test_a_click_picks_a_network_and_a_pin_keeps_it(visit):
     visitor = visit("network?seed=0")
     with visitor.rerun():
         visitor.page.mouse.click(*visitor.in_plane(0, 0))
     assert visitor.query["pick"] == "2"
+    visitor.click("Pin")
+    visitor.click("Pin this figure")
+    visitor.page.keyboard.press("Escape")
+    visitor.go("Hand-in")
+    visitor.page.locator(".idk-figure[data-paints]").wait_for()
     assert any("Network 2<" in title for title in visitor.page.evaluate(_TITLES))
 
 
@@ -78,3 +83,13 @@ def test_leaving_while_it_plays_leaves_the_next_view_alone(visit):
     visitor.click("The race", "radio")
     drawn_at(visitor, visitor.query["trained"])
     assert button(visitor, "Play").is_visible()
+
+
+def test_a_class_votes_plays_and_votes_again(visit):
+    visitor = visit("network?lesson=improper&step=2")
+    visitor.click("Go on without a vote")
+    visitor.click("Play")
+    assert visitor.caption.startswith("After training")
+    visitor.click("Vote again")
+    assert "film" not in visitor.figure["layout"]["meta"]
+    assert not any("%" in title for title in visitor.page.evaluate(_TITLES))

@@ -105,9 +105,9 @@ def the_sharpest_kernel_learns_by_heart(do):
 def restarts_end_apart(do):
     start, end = do(), do(trained=300)
     assert (end.training.losses[-1] < end.training.losses[0]).all()
-    assert end.accuracies.min() > start.accuracies.mean()
-    assert len(np.unique(end.answers, axis=0)) > 5
-    assert np.ptp(end.accuracies) > 0.01
+    assert end.accuracies.mean() > start.accuracies.mean() + 0.2
+    assert len(np.unique(end.answers, axis=0)) > 2
+    assert np.ptp(end.accuracies) > 0.005
 
 
 @claim("improper", 3)

@@ -23,6 +23,7 @@ VIEWS = [
     ("network", {"view": "mix", "networks": "100"}),
     ("network", {"view": "mix", "circle": True}),
     ("network", {"view": "price", "rule": "intersection", "dimension": "5", "units": "10"}),
+    ("network", {"view": "price", "afresh": True, "dimension": "2", "seed": 5}),
     ("kernel", {"activation": "relu", "widths": (4, 4), "scaled": True}),
     ("boundaries", {"panels": "typed,polynomial", "data": "spirals", "method": "cka", "n": 60}),
     ("mkl", {"view": "rules", "rows": 100}),

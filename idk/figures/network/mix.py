@@ -62,7 +62,7 @@ def _agreement(figure: Figure, result: Mix) -> None:
 
 def _circle(figure: Figure, weights: Array) -> None:
     """A positive weight stands out from the circle, and a negative one into it."""
-    panel = plane.plane(figure, (0.68, 1), (0.53, 1), "<b>α by the unit's direction</b>")
+    panel = plane.plane(figure, (0.68, 1), (0.56, 1), "<b>α by the unit's direction</b>")
     heights = 0.36 * weights / (np.abs(weights).max() or 1.0)
     for colour, part, name in (
         (POSITIVE, heights.clip(0), "α above 0"),
