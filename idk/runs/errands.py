@@ -20,10 +20,10 @@ class Overtime(Interrupted):
 
 def within(seconds: float, task: Callable[[], T]) -> tuple[T, float]:
     """The task's value and its processor time. Past `seconds`, its next pulse raises `Overtime`."""
-    start = thread_time()
+    start, soonest = thread_time(), monotonic() + seconds
 
     def watch() -> None:
-        if thread_time() - start > seconds:
+        if monotonic() > soonest and thread_time() - start > seconds:  # the first clock is cheaper
             raise Overtime
 
     with watching(watch):

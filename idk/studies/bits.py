@@ -113,7 +113,12 @@ def load_halves(settings: BitSettings, upload: Upload | None = None) -> Halves:
     s = settings.part(BitSettings)
     if s.source == "file" and upload:  # encoding a wide file takes longer than most fits
         return upload.recall(s, lambda: _halves(s, upload))
-    return _halves(s, None)
+    return _generated_halves(s)
+
+
+@memo(megabytes=4)
+def _generated_halves(settings: BitSettings) -> Halves:
+    return _halves(settings, None)
 
 
 def _halves(settings: BitSettings, upload: Upload | None) -> Halves:

@@ -14,7 +14,7 @@ import streamlit as st
 from streamlit import runtime
 from streamlit.elements.lib.layout_utils import LayoutConfig
 from streamlit.proto.BidiComponent_pb2 import BidiComponent
-from streamlit.runtime.scriptrunner import ScriptRunnerEvent, get_script_run_ctx
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 _sender: ContextVar[Callable[[], None] | None] = ContextVar("sender", default=None)
 
@@ -41,9 +41,10 @@ def batched() -> Iterator[None]:
         held.append(message)
 
     def deliver(messages: list[Any]) -> None:
-        for message in messages:
-            event = ScriptRunnerEvent.ENQUEUE_FORWARD_MSG
-            session._handle_scriptrunner_event_on_event_loop(enqueue.__self__, event, message)
+        if session._scriptrunner is enqueue.__self__:  # or a newer run has taken this one's place
+            for message in messages[:-1]:
+                session._browser_queue.enqueue(message)
+            session._enqueue_forward_msg(messages[-1])  # this one wakes the sender
 
     def send() -> None:
         if messages := held[:]:

@@ -35,3 +35,4 @@ def _prepare() -> None:
     threadpool_limits(1)  # matrices are small here: a second BLAS thread triples the work for no gain
     gc.collect()
     gc.freeze()  # or every later collection walks through all of scikit-learn
+    gc.set_threshold(5000)  # the default collects many times in each run

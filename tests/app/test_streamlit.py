@@ -15,13 +15,10 @@ PYTHON = {
     "streamlit.runtime": ["Runtime.is_active_session"],
     "streamlit.runtime.app_session": [
         "AppSession._call_soon_on_event_loop",
-        "AppSession._handle_scriptrunner_event_on_event_loop",
+        "AppSession._enqueue_forward_msg",
     ],
     "streamlit.runtime.memory_uploaded_file_manager": ["MemoryUploadedFileManager.remove_file"],
-    "streamlit.runtime.scriptrunner": [
-        "ScriptRunnerEvent.ENQUEUE_FORWARD_MSG",
-        "ScriptRunContext.yield_check",
-    ],
+    "streamlit.runtime.scriptrunner": ["ScriptRunContext.yield_check"],
     "streamlit.runtime.session_manager": [
         "SessionManager.get_session_info",
         "SessionManager.num_active_sessions",
@@ -29,6 +26,7 @@ PYTHON = {
     "streamlit.web.cli": ["main"],
 }
 IN_SOURCE = {
+    "streamlit.runtime.app_session": ["self._browser_queue.enqueue(", "is not self._scriptrunner"],
     "streamlit.runtime.runtime": ["self._session_mgr = "],
     "streamlit.runtime.scriptrunner.script_runner": ["_enqueue=self._enqueue_forward_msg"],
     "streamlit.runtime.state.common": ['"$$ID"'],

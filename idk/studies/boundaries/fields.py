@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from idk.arrays import Array
+from idk.datasets.plane import World
 from idk.estimator import expand, training_matrix
 from idk.kernels import Kernel
 from idk.memo import memo
@@ -46,6 +47,17 @@ def on_grid(kernel: Kernel, train: Sample, coefficients: Array) -> Array:
     if kernel.traits.features:
         return _feature_field(kernel, coefficients @ _sample_features(kernel, train))
     return field(kernel, train.X[coefficients != 0], coefficients[coefficients != 0])
+
+
+def labels_on_grid(world: World | None) -> Array:
+    """The true labels; zeros without a world."""
+    return (_labelled_grid(world)[0] if world else np.zeros(len(GRID))).reshape(len(AXIS), len(AXIS))
+
+
+@memo(megabytes=4, key=id)
+def _labelled_grid(world: World) -> tuple[Array, World]:
+    """A plug-in's world may have no hash. It is kept with its labels, so its id stays its own."""
+    return world.labels(GRID), world
 
 
 def similarity(kernel: Kernel, point: Array) -> Array:

@@ -12,7 +12,7 @@ from idk.mkl.mix import Mix
 from idk.spectral import trace_ratio
 from idk.studies.boundaries.fields import AXIS, GRID, gram, on_grid, on_sample
 from idk.studies.boundaries.points import Data, make_points
-from idk.svm import solve_svm
+from idk.svm import SvmSolution, solve_svm
 
 Terms = tuple[tuple[float, Kernel], ...]
 """A weighted sum of kernels."""
@@ -46,7 +46,7 @@ def tune(data: Data, candidates: tuple[Kernel | Learner, ...], C: float, interce
         if isinstance(model := candidates[place], Learner):
             scores = model.fit(train.X, train.y).decision_function(holdout.X)
         else:
-            svm = solve_svm(gram(data, model), train.y, C, intercept)
+            svm, _ = _solve(data, ((1.0, model),), C, intercept)
             scores = on_sample(model, train, svm.coefficients, holdout) + svm.intercept
         errors = np.count_nonzero((scores > 0) != (holdout.y > 0))
         return int(errors), float(np.maximum(1 - holdout.y * scores, 0).sum())
@@ -69,12 +69,11 @@ def fit(data: Data, terms: Terms, C: float, intercept: bool) -> PanelFit:
     """The SVM on a weighted sum of kernels."""
     points = make_points(data)
     train, test = points.train, points.test
-    K = _total([weight * gram(data, kernel) for weight, kernel in terms])
-    svm = solve_svm(K, train.y, C, intercept)
+    svm, ratio = _solve(data, terms, C, intercept)
     field = _total([on_grid(kernel, train, weight * svm.coefficients) for weight, kernel in terms])
     scores = _total([on_sample(kernel, train, weight * svm.coefficients, test) for weight, kernel in terms])
     correct = (scores + svm.intercept > 0) == (test.y > 0)
-    return PanelFit(field + svm.intercept, svm.coefficients != 0, correct, trace_ratio(K), svm.converged)
+    return PanelFit(field + svm.intercept, svm.coefficients != 0, correct, ratio, svm.converged)
 
 
 @memo(megabytes=2)
@@ -84,6 +83,13 @@ def mix(data: Data, kernels: tuple[Kernel, ...], method: str, C: float) -> tuple
     scales = np.maximum(stack.diagonal(axis1=1, axis2=2).mean(axis=1), 1e-12)
     stack /= scales[:, None, None]
     return METHODS[method].build(C, hard=False).learn(stack, make_points(data).train.y), scales
+
+
+@memo(megabytes=2)
+def _solve(data: Data, terms: Terms, C: float, intercept: bool) -> tuple[SvmSolution, float]:
+    """The SVM and the spectral ratio. They are kept, so that the winner of a tuning is not solved again."""
+    K = _total([gram(data, k) if weight == 1 else weight * gram(data, k) for weight, k in terms])
+    return solve_svm(K, make_points(data).train.y, C, intercept), trace_ratio(K)
 
 
 def _total(arrays: list[Array]) -> Array:

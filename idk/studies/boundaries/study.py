@@ -12,7 +12,7 @@ from idk.catalogue.methods import RIDGE_REMEDY
 from idk.kernels import Kernel
 from idk.mkl.mix import Mix, shares
 from idk.progress import track
-from idk.studies.boundaries.fields import AXIS, GRID, similarity
+from idk.studies.boundaries.fields import labels_on_grid, similarity
 from idk.studies.boundaries.fits import PanelFit, fit, fit_learner, mix, tune
 from idk.studies.boundaries.own_file import FilePlane
 from idk.studies.boundaries.points import Points, data_of, make_points, parse_point
@@ -52,8 +52,7 @@ class Boundaries:
     @property
     def truth(self) -> Array:
         """The true labels on the grid; zeros for a file."""
-        world = self.points.world
-        return (world.labels(GRID) if world else np.zeros(len(GRID))).reshape(len(AXIS), len(AXIS))
+        return labels_on_grid(self.points.world)
 
     @property
     def file(self) -> FilePlane | None:

@@ -1,13 +1,14 @@
 """The coefficients that MKL learns from data, beside those of given kernels."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from idk.arrays import Array
 from idk.catalogue.methods import METHODS, RIDGE_REMEDY
-from idk.kernels import HomogeneousPolynomial
+from idk.kernels import HomogeneousPolynomial, Kernel
 from idk.kernels.angles import directions
 from idk.memo import memo
 from idk.mkl import MKL
@@ -24,7 +25,7 @@ from idk.studies.expressiveness.inputs import (
 )
 from idk.studies.series.expansion import Expansion, compared, expand, width_note
 from idk.studies.series.settings import SeriesSettings
-from idk.studies.upload import Upload
+from idk.studies.upload import Upload, remembered
 from idk.text import listing
 
 NEAR_IDENTITY = 0.9
@@ -91,13 +92,10 @@ class Learned:
 
 def learn(s: SeriesSettings, upload: Upload | None = None) -> Learned:
     """Learn a dot-product kernel on the rows scaled to unit length, and score the given kernels there too."""
-    data = _unit_halves(s, upload)
-    if s.source == "file":
-        fit = _fit(data, s.method, s.order, s.C)
-    else:
-        fit = _fit_generated(s.part(InputSettings), s.method, s.order)
+    data, inputs, own = _unit_halves(s, upload), s.part(InputSettings), s.source == "file"
+    fit = _fit(data, s.method, s.order, s.C) if own else _fit_generated(inputs, s.method, s.order)
     scores = [
-        fit_and_score(METHODS["average"].build(s.C, hard=False), [kernel], [kernel(data.X)], data)
+        remembered(("series", inputs, kernel), partial(_score, kernel, data, s.C), upload if own else None)
         for kernel in track([s.build(key) for key in compared(s)], "Scoring the given kernels")
     ]
     notes = ("Rows are scaled to unit length. Degree 0 cannot be learned: the SVM's intercept absorbs it.",)
@@ -111,6 +109,10 @@ def learn(s: SeriesSettings, upload: Upload | None = None) -> Learned:
 def _unit_halves(s: InputSettings, upload: Upload | None = None) -> Halves:
     data = load_inputs(s, upload)
     return replace(data, X=directions(data.X)[0], X_test=directions(data.X_test)[0])
+
+
+def _score(kernel: Kernel, data: Halves, C: float) -> Score:
+    return fit_and_score(METHODS["average"].build(C, hard=False), [kernel], [kernel(data.X)], data)
 
 
 def _fit(data: Halves, method: str, order: int, C: float) -> SeriesFit:
