@@ -6,7 +6,7 @@ import math
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from time import monotonic
 from typing import Annotated, Any
 
@@ -52,7 +52,8 @@ def progress_bars() -> Iterator[None]:
     tenths: dict[str, int] = {}
     quiet_until = monotonic() + QUIET_SECONDS
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bars:
+    bars = Progress(*columns, console=console, transient=True)
+    with bars if console.is_terminal else nullcontext():
 
         def show(what: str, done: int, total: int) -> None:
             if what not in tasks:
