@@ -1,5 +1,6 @@
 """One column's text, with each distinct spelling interpreted once."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,6 +11,8 @@ import pandas as pd
 from idk.arrays import Array
 from idk.progress import pulse
 from idk.tables.spellings import MAYBE_MISSING, MISSING, any_number, folded, number, tidy, truths
+
+_PLAIN_LINES = re.compile(r"(?:-?\d{1,20}(?:\.\d{1,20})?\n)++", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -64,9 +67,16 @@ class Cells:
         return int(self.counts.sum())
 
     @cached_property
+    def plain(self) -> bool:
+        """Whether all are numbers as a program writes them. Such a column is read many times faster."""
+        return bool(_PLAIN_LINES.fullmatch("\n".join([*self.spellings, ""])))
+
+    @cached_property
     def own_decimal(self) -> str | None:
         """The decimal mark, if some value can be read in one way only."""
         marked = [text for text in self.spellings if "," in text or "." in text][:500]
+        if self.plain:
+            return "." if any(number(text, ",") is None for text in marked) else None
         lead = sum((number(text, ",") is not None) - (number(text, ".") is not None) for text in marked)
         return None if lead == 0 else "," if lead > 0 else "."
 
@@ -74,6 +84,8 @@ class Cells:
     def numbers(self) -> Array:
         """Each spelling as a number, or NaN."""
         decimal = self.own_decimal or self.usual_decimal
+        if self.plain and decimal == ".":
+            return np.array(list(map(float, self.spellings)))
         return np.array([any_number(text, decimal) for text in self.spellings], dtype=float)
 
     @cached_property
@@ -94,10 +106,9 @@ class Cells:
             keys = list(self.truths.values())
         else:
             many = len(self.spellings) > 12
-            words = [text if _is_code(text, many) else folded(text) for text in self.spellings]
             keys = [
-                w if x != x or abs(x) > 2**53 else x
-                for w, x in zip(words, self.numbers.tolist(), strict=True)
+                x if abs(x) <= 2**53 else text if _is_code(text, many) else folded(text)  # NaN is no number
+                for text, x in zip(self.spellings, self.numbers.tolist(), strict=True)
             ]
         if self.declared:
             pairs = list(zip(keys, self.spellings, strict=True))
