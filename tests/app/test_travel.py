@@ -54,17 +54,19 @@ def test_a_file_takes_along_its_table_and_what_was_computed_from_it(monkeypatch)
 def test_a_refused_file_is_read_once_and_then_freed(monkeypatch):
     calls, read_table = [], uploads.read_table
     monkeypatch.setattr(uploads, "read_table", lambda *a, **k: calls.append(1) or read_table(*a, **k))
-    upload = Upload("empty.csv", b"")
-    gc.disable()
-    try:
+
+    def refused():
+        upload = Upload("empty.csv", b"")
         for _ in range(3):
             try:
                 calls.append(upload.table)
             except TableError as error:
                 calls.append(str(error))
-        left = weakref.ref(upload)
-        del upload
-        assert left() is None
+        return weakref.ref(upload)
+
+    gc.disable()
+    try:
+        left = refused()()
     finally:
         gc.enable()
-    assert calls == [1, *[calls[1]] * 3]
+    assert (left, calls) == (None, [1, *[calls[1]] * 3])

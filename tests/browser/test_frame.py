@@ -134,7 +134,7 @@ def test_the_pointer_reads_probes_and_edits_the_plane(visit):
     visitor = visit("boundaries")
     mouse, spot = visitor.page.mouse, visitor.in_plane(-0.5, 0.6)
     mouse.move(*spot)
-    assert visitor.page.locator(".idk-tip").inner_text().startswith("decision value -1")
+    assert visitor.page.locator(".idk-tip").inner_text().startswith("score -1")
     with visitor.rerun():
         mouse.click(*spot)
     assert [float(part) for part in visitor.query["probe"].split(",")] == pytest.approx([-0.5, 0.6], abs=0.03)
