@@ -23,7 +23,7 @@ def test_a_run_goes_on_across_a_page_switch_and_can_be_cancelled(visit):
     runner.click("Cancel the run")
     runner.page.get_by_text("Your run, cancelled").wait_for()
     stopped = done(runner)
-    assert f"Over {stopped} teachers" in runner.caption
+    assert f"over {stopped} teacher" in runner.caption
     runner.go("Kernel")
     runner.go("Experiments")
     assert done(runner) == stopped
