@@ -21,6 +21,12 @@ def button(visitor, name):
     return visitor.page.get_by_role("button", name=name)
 
 
+def play_to_the_end(visitor):
+    button(visitor, "Play").click()
+    visitor.page.get_by_text("After training, the ten networks").wait_for()
+    visitor.settle()
+
+
 def test_playing_sends_nothing_until_it_stops(visit):
     visitor, sent = visit(), []
     visitor.page.on("websocket", lambda socket: socket.on("framesent", sent.append))
@@ -28,8 +34,7 @@ def test_playing_sends_nothing_until_it_stops(visit):
     visitor.page.evaluate(_RECORD)
     first_run, before = int(visitor.page.evaluate("document.body.dataset.run")), len(sent)
     assert before > 0
-    with visitor.rerun():
-        button(visitor, "Play").click()
+    play_to_the_end(visitor)
     seen = visitor.page.evaluate("seen")
     on_the_way = {step: run for step, run in seen if 0 < step < FRAMES[-1]}
     assert len(on_the_way) >= 5  # a busy browser skips frames
@@ -37,7 +42,6 @@ def test_playing_sends_nothing_until_it_stops(visit):
     assert set(on_the_way.values()) == {first_run}
     assert len(sent) - before <= 2
     assert visitor.query["trained"] == "300"
-    assert visitor.caption.startswith("After training")
 
 
 def test_a_pause_and_a_scrub_reach_the_caption_and_the_link(visit):
@@ -88,8 +92,7 @@ def test_leaving_while_it_plays_leaves_the_next_view_alone(visit):
 def test_a_class_votes_plays_and_votes_again(visit):
     visitor = visit("network?lesson=improper&step=2")
     visitor.click("Go on without a vote")
-    visitor.click("Play")
-    assert visitor.caption.startswith("After training")
+    play_to_the_end(visitor)
     visitor.click("Vote again")
     assert "film" not in visitor.figure["layout"]["meta"]
     assert not any("%" in title for title in visitor.page.evaluate(_TITLES))
