@@ -11,6 +11,7 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from idk.course.exhibits import EXHIBITS
+from idk.studies import svm
 from tests.browser.driver import CHROMIUM, FLAGS, ROOT, Visitor, server
 
 MEDIA = ROOT / "docs" / "media"
@@ -21,14 +22,22 @@ VIEWS = {"data": "?view=comparison"}
 
 
 def tour(visitor: Visitor) -> Iterator[int]:
-    """Use the boundaries page. Each number is a frame, and the milliseconds for which it stays."""
-    visitor.open("boundaries?margin=0")
+    """Walk through the unit. Each number is a frame, and the milliseconds for which it stays."""
+    start = svm.run(svm.SvmSettings())
+    nearest = f"Point {start.points.numbers[start.alpha.argmax()]},"
+    visitor.open("svm?seed=0")
     yield 1200
-    for label, steps, frames in ("Margin (data gap)", 4, 5), ("First layer's width", -6, 4):
-        for _ in range(frames):
-            visitor.slide(label, steps)
-            visitor.slider(label).blur()
-            yield 450
+    for _ in range(4):
+        with visitor.rerun():
+            for _ in range(3):
+                visitor.page.get_by_role("button", name=nearest).press("ArrowLeft")
+        yield 400
+    for link, stops in ("svm?view=lift&rise=", (0, 0.3, 0.6, 1)), ("network?trained=", (0, 5, 30, 300)):
+        for stop in stops:
+            visitor.open(f"{link}{stop}")
+            yield 1500 if stop == stops[-1] else 600
+    visitor.open("boundaries?seed=0")
+    yield 1800
     visitor.choose("Data", "Rings")
     yield 2000
     visitor.press("Bias")
