@@ -8,7 +8,7 @@ from idk.studies.svm.dual import Dual
 from idk.studies.svm.family import Family
 
 with page("svm") as p:
-    s = p.settings
+    s, typing = p.settings, not p.link.projector  # before a room, coordinates are dragged
     if s.view == "kernel":
         p.controls("family", *["formula"] * (s.family == "typed"), "shape", "noise", "C", live=True)
         if p.sidebar and not (p.link.position or p.link.projector):
@@ -22,15 +22,14 @@ with page("svm") as p:
         p.controls("rise", live=True, idle="The square's map has no flat part." * (s.features == "square"))
         p.controls("turn", "tilt", "features", "lifted", live=True)
         with p.more():
-            p.controls("C", "pair", "seed", live=True)
+            p.controls("C", *["pair"] * typing, "seed", live=True)
     else:
         p.controls("zoom" if s.view == "hulls" else "C", "click", live=True)
         p.controls(*["logistic", "by_hand"] * (s.view == "margin"), "data", "overlap", live=True)
         p.undo_buttons()
         with p.more():
-            p.controls(
-                "n", "seed", "points", *{"margin": ["line"], "dual": ["spot"]}.get(s.view, []), live=True
-            )
+            places = ["points", *{"margin": ["line"], "dual": ["spot"]}.get(s.view, [])]
+            p.controls("n", "seed", *places * typing, live=True)
 
     result = p.show(on_gesture=handled)
     if isinstance(result, Dual):

@@ -35,7 +35,9 @@ def check_handins(
     reports: Reports = None,
 ) -> None:
     """Recompute a hand-in and list what differs. The exit status is 1 if anything does."""
-    submissions = [one for one in find_submissions(target) if one.is_handin or str(one) == str(target)]
+    everything = find_submissions(target)
+    senders = {one.key for one in everything if one.is_handin}  # their other files are no news
+    submissions = [one for one in everything if one.is_handin or one.key not in senders]
     files, own = offered_files(data), {found.name: found for found in map(lesson_at, lesson or ())}
     records: list[dict[str, Any]] = []
     for submission in submissions:

@@ -67,7 +67,7 @@ def mark(
                 f"No hand-in is for “{taught.name}”, but for {listing(others)}. Keep the file's name."
             )
     entered = read_entered(out, taught)
-    apply_entered(entered, marking.papers)
+    left = apply_entered(entered, marking.papers)
     out.mkdir(parents=True, exist_ok=True)
     write_table(out, taught, marking.papers, entered)
     documents.write_sheet(marking, out)
@@ -79,6 +79,10 @@ def mark(
         print_json({"points": taught.points, "students": students, "unmatched": marking.unmatched})
     else:
         _print(marking, gradebook, out)
+        if left:
+            print_text(
+                f"What you entered for {counted(left, 'hand-in')} is kept, but no file has its name now."
+            )
 
 
 def _record(student: Student, marking: Marking, gradebook: Gradebook | None) -> dict[str, Any]:

@@ -103,7 +103,7 @@ def check_figures(
         if pin.data and pin.data.sha256 not in files:
             found.unchecked.append(
                 f"{place} needs the file “{shorten(pin.data.name)}”, with SHA-256 {pin.data.sha256[:12]}… "
-                "Give it with --data."
+                "Give it with --data, or its lesson with --lesson."
             )
             continue
         upload = None

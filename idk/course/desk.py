@@ -170,6 +170,9 @@ class Desk:
         names = [name for name in new if new[name] != old[name]]
         if self.fixed(page).intersection(names):
             raise Refusal("This link locks what a click would change.")
+        position = self._step_on(page)
+        if position and position.step.asks_for_cells and self._out_of_reach(page).intersection(names):
+            raise Refusal("This step's questions are about the picture as it is, so a click changes nothing.")
         if not names:
             return
         steps = self.actions.get(page, []) if self.can_undo(page) else []

@@ -4,7 +4,9 @@ from collections.abc import Iterator, Mapping
 
 from idk.course.lesson import Lesson
 from idk.course.links import Position
+from idk.course.questions import read_number
 from idk.course.work import Entry, Work
+from idk.refusal import Refusal
 from idk.text import listing, shorten
 
 
@@ -34,6 +36,18 @@ def unanswered(work: Work, lesson: Lesson, with_asks: bool = True) -> dict[int, 
         if parts:
             lacking[number] = parts
     return lacking
+
+
+def unreadable_numbers(work: Work, lesson: Lesson) -> Iterator[str]:
+    """The marked answers that should be numbers and are not."""
+    for number, step in enumerate(lesson.steps, start=1):
+        replies = getattr(work.find(Position(lesson, number).key), "replies", {})
+        for letter, ask in step.marked.items():
+            try:
+                if ask.kind == "number" and letter in replies:
+                    read_number(replies[letter].text)
+            except Refusal as error:
+                yield f"Step {number} ({letter}): {error}"
 
 
 def honest_seeds(work: Work, lesson: Lesson) -> list[int]:

@@ -2,15 +2,24 @@
 
 import json
 import re
+from typing import Any
 
+from idk.figures.style import CLASS_MARKERS
+
+HELD = {
+    "titles": "titles and caption",
+    "charts": "curves, titles and caption",
+    "all": "lines, titles and caption",
+}
+"""How much a step can hold back, in the page's words."""
 ALT = "The figure, without its titles and numbers. They come after your prediction."
 _NAME = re.compile(r"<b>(?![^<]*(?:\d[.,%]|=))(?=[^<]*[^\W\d])[^<\s]+(?: [^<\s]+){0,2}</b>")
 
 
-def held_back(spec: str, charts: bool = False) -> str:
+def held_back(spec: str, hold: str) -> str:
     """The figure with its axes and its legend. Of its titles, only the panels' short names are left.
 
-    With `charts`, nothing is drawn on a panel unless it is a plane, whose axes have equal scales.
+    With "charts", only planes are drawn on. With "all", only their data points are.
     """
     figure = json.loads(spec)
     layout = figure["layout"]
@@ -18,10 +27,16 @@ def held_back(spec: str, charts: bool = False) -> str:
     names = ((note, _NAME.search(note["text"])) for note in titles)
     layout["annotations"] = [note | {"text": name[0].replace(":<", "<")} for note, name in names if name]
     layout["hovermode"] = False
-    layout.get("meta", {}).pop("film", None)  # its frames would put the titles back
     for trace in figure["data"]:
         for key in ("text", "texttemplate", "hovertext", "hovertemplate"):
             trace.pop(key, None)
-        if charts and "scaleanchor" not in layout[trace["yaxis"].replace("y", "yaxis")]:
+        on_plane = "scaleanchor" in layout[trace["yaxis"].replace("y", "yaxis")]
+        if not {"titles": True, "charts": on_plane, "all": on_plane and _is_data(trace)}[hold]:
             trace |= {"opacity": 0, "showlegend": False}
+    if hold == "all":
+        layout["images"] = []
     return json.dumps(figure, ensure_ascii=False, separators=(",", ":"))
+
+
+def _is_data(trace: dict[str, Any]) -> bool:
+    return any(marker.items() <= trace.get("marker", {}).items() for marker in CLASS_MARKERS.values())

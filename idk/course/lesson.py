@@ -9,9 +9,10 @@ from string import ascii_lowercase
 from typing import Any
 
 from idk.course.exhibits import EXHIBITS
+from idk.course.holding import HELD
 from idk.course.keys import VOTE_KEYS, Scene, read_amount, read_data, read_question, read_settings
 from idk.course.places import NUMBER, Place, Types
-from idk.course.questions import Question
+from idk.course.questions import Cell, Question
 from idk.refusal import Refusal
 from idk.settings import Seeded
 from idk.studies.upload import Upload
@@ -21,6 +22,7 @@ OWN_LESSONS = "IDK_LESSONS"
 """The environment variable that lists an instructor's own lesson files."""
 TEXT_PAGE = "lesson"
 """The page of a step that has no figure."""
+QUOTES = "Put a text with a formula in 'single quotes', which leave its backslashes alone."
 SHIPPED = {
     name: Path(__file__).with_name("lessons") / f"{name}.toml"
     for name in ("margins", "improper", "lecture", "lab", "home")
@@ -62,10 +64,8 @@ class LessonStep:
     own_seed: bool = False
     vote: Question | None = None
     """The options of the prediction, if it has any."""
-    hold: bool = False
-    """Whether the figure's titles, caption and notes wait for the prediction."""
-    hold_charts: bool = False
-    """Whether its curves and bars wait too."""
+    hold: str = ""
+    """How much of the figure waits for the prediction, as a key of `HELD`."""
     withhold: bool = False
     """Whether the explanation and the vote's key are kept from the students."""
     points: float = 0
@@ -76,6 +76,11 @@ class LessonStep:
     def lettered(self) -> dict[str, Question]:
         """The further questions, by their letters."""
         return dict(zip(ascii_lowercase, self.asks, strict=False))
+
+    @property
+    def asks_for_cells(self) -> bool:
+        """Whether a question's right answer is a number of the page's result."""
+        return any(isinstance(ask.right, Cell) for ask in self.asks)
 
     @property
     def marked(self) -> dict[str, Question]:
@@ -138,7 +143,8 @@ def read_toml(path: Path) -> tuple[dict[str, Any], Place]:
     except UnicodeDecodeError:
         raise Refusal(f"{path.name} is not UTF-8 text. Save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
-        raise Refusal(f"{path.name} is not valid TOML: {error}.") from None
+        hint = f" {QUOTES}" * ("Unescaped" in str(error) or "hex value" in str(error))
+        raise Refusal(f"{path.name} is not valid TOML: {error}.{hint}") from None
 
 
 def _has_points(table: Any) -> bool:
@@ -179,8 +185,7 @@ def _step(table: Any, own_seed: bool, folder: Path, place: Place) -> LessonStep:
         data=data,
         own_seed=own_seed,
         vote=read_question(vote, scene, place) if vote.keys() - {"question"} else None,
-        hold=bool(table.get("hold")),
-        hold_charts=table.get("hold") == "charts",
+        hold="titles" if table.get("hold") is True else table.get("hold") or "",
         withhold=table.get("withhold", False),
         points=read_amount(table, "points", place),
         asks=tuple(asks),
@@ -198,8 +203,8 @@ def _check_step(table: Any, place: Place) -> None:
     place.check(table, types, "step", needed)
     if "page" in table:
         place.require("page", table["page"], EXHIBITS, "a page")
-    if table.get("hold") not in (None, True, False, "charts"):
-        place.fail("hold", 'hold must be true, false or "charts".')
+    if table.get("hold") not in (None, True, False, *HELD):
+        place.fail("hold", 'hold must be true, false, "charts" or "all".')
     if "data" in table:
         takers = [page for page, exhibit in EXHIBITS.items() if exhibit.takes_file]
         place.require("data", table["page"], takers, "a page that takes data")

@@ -9,6 +9,7 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader
 
 from idk.course.links import Position
+from idk.course.markup import as_html
 from idk.course.report import plotly_js
 from idk.marking import Marking
 from idk.marking.gradebook import Gradebook
@@ -18,6 +19,8 @@ from idk.marking.register import Student
 SHEET, FEEDBACK, GRADES = "sheet.html", "feedback", "grades.csv"
 
 _templates = Environment(loader=PackageLoader("idk.marking", "."), autoescape=True)
+_templates.filters["markup"] = as_html
+_templates.filters["option"] = lambda text, ask: as_html(text) if ask and text in ask.options else text
 _templates.filters["points"] = lambda points: "?" if points is None else f"{points:g}"
 
 

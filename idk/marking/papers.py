@@ -78,8 +78,8 @@ class Paper:
 
     @property
     def title(self) -> str:
-        source = self.sources[0]
-        return shorten("; ".join(self.names) or self.work.owners or source.name or source.label, 100)
+        source, known = self.sources[0], [name for name in self.names if name not in self.work.ids]
+        return shorten("; ".join(known) or self.work.owners or source.name or source.label, 100)
 
     @property
     def total(self) -> float | None:
@@ -122,7 +122,7 @@ def items(lesson: Lesson) -> Iterator[Item]:
 def require_keys(lesson: Lesson) -> None:
     """Refuse the students' copy."""
     if lacking := [i.label for i in items(lesson) if i.question.kind != "text" and i.question.right is None]:
-        raise Refusal(f"Question {listing(lacking)} has no key. Give your own file, not the students' copy.")
+        raise Refusal(f"There is no key for {listing(lacking)}. Give your own file, not the students' copy.")
 
 
 def gather(submissions: list[Submission], gradebook: Gradebook | None, jobs: int) -> list[Paper]:

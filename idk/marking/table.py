@@ -1,5 +1,6 @@
 """The table of marks, which the marker fills in, and the memory of what they entered."""
 
+import re
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
@@ -31,6 +32,11 @@ class _Cell:
 class _Row:
     cells: dict[str, _Cell] = field(default_factory=dict)
     comment: str = ""
+    total: float | None = None
+
+    @property
+    def has_entries(self) -> bool:
+        return bool(self.comment) or any(cell.entered is not None for cell in self.cells.values())
 
 
 @dataclass
@@ -79,10 +85,17 @@ def _take(row: _Row, cells: dict[str, str], lesson: Lesson) -> None:
         cell.entered = None if points == cell.automatic else points
         if cell.entered is not None and not 0 <= cell.entered <= item.question.points:
             raise Refusal(f"{place}: give 0 to {item.question.points:g} points, not {text}.")
+    now = sum((cell.automatic or 0) if cell.entered is None else cell.entered for cell in row.cells.values())
+    total = texts.get("total", "").replace(",", ".")
+    if re.fullmatch(r"\d+(\.\d+)?", total) and float(total) not in (row.total, round(now, 6)):
+        raise Refusal(
+            f"{MARKS}, row {shorten(cells['hand-in'])}: the total is computed, so {total} would be lost. "
+            "Put the points under the questions, and empty the total."
+        )
 
 
-def apply_entered(entered: Entered, papers: list[Paper]) -> None:
-    """Give the papers what was entered for them, and remember today's marks."""
+def apply_entered(entered: Entered, papers: list[Paper]) -> int:
+    """Give the papers what was entered for them, and remember today's marks. Counts the rows left over."""
     for paper in papers:
         rows = [entered.rows.pop(tag) for tag in paper.tags if tag in entered.rows]
         row = entered.rows[paper.tags[0]] = _Row(comment=next((r.comment for r in rows if r.comment), ""))
@@ -96,6 +109,9 @@ def apply_entered(entered: Entered, papers: list[Paper]) -> None:
                 paper.flags.append(
                     ("changed", f"The answer to {label} has changed since you gave it points.")
                 )
+        row.total = paper.total
+    present = {paper.tags[0] for paper in papers}
+    return sum(row.has_entries for tag, row in entered.rows.items() if tag not in present)
 
 
 def _digest(mark: Mark) -> str:

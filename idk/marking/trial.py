@@ -1,14 +1,19 @@
 """Trying a lesson over many seeds, before a class does."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from idk.course.identity import seed_of
-from idk.course.lesson import Lesson
+from idk.course.lesson import QUOTES, Lesson, LessonStep
 from idk.course.links import Position
 from idk.course.questions import Cell, Lookup, Question
 from idk.marking.rebuilding import PATIENCE_SECONDS, Figures, Request, rebuild
 from idk.refusal import Refusal
+from idk.text import shorten
+
+_GARBLED = re.compile(r"[\b\f]|\$[^$]*([\t\r]|\n(u|abla|eq?|ot)\b)[^$]*\$")
+r"""What TOML's double quotes make of \beta, \frac, \times, \rho and \nu."""
 
 
 @dataclass
@@ -36,6 +41,12 @@ def _questions(position: Position) -> dict[str, Question]:
     return ({" vote": step.vote} if step.vote else {}) | step.lettered
 
 
+def _texts(step: LessonStep) -> Iterator[str]:
+    yield from (step.text, step.question, step.task, step.explanation)
+    for ask in filter(None, (step.vote, *step.asks)):
+        yield from (ask.text, ask.explanation, *ask.options)
+
+
 def _needs(position: Position, seed: int) -> Iterator[Request]:
     step = position.step
     if not step.text:
@@ -53,10 +64,15 @@ def _try_step(position: Position, seeds: list[int], figures: Figures) -> Iterato
 
         return value
 
+    if garbled := next(filter(_GARBLED.search, _texts(step)), None):
+        why = f"A backslash in {shorten(repr(garbled), 60)} was read as a control character. {QUOTES}"
+        yield Trial(f"{position.number} text", seeds[:1], {seeds[0]: why})
     if not step.text:
         opening = {seed: figures[next(_needs(position, seed))] for seed in seeds}
         failures = {seed: str(found) for seed, found in opening.items() if isinstance(found, Exception)}
-        yield Trial(str(position.number), seeds, failures, "The figure is drawn.")
+        told = " Its answer has points, and students can reveal the explanation: see withhold."
+        remark = "The figure is drawn." + told * bool(step.points and not step.withhold)
+        yield Trial(str(position.number), seeds, failures, remark)
     for letter, question in _questions(position).items():
         if question.kind != "text" and (question.right is not None or question.points):
             yield _try_question(Trial(f"{position.number}{letter}", seeds), question, [*map(lookup, seeds)])

@@ -11,6 +11,7 @@ from streamlit.components import v1, v2
 from idk.ui import internals, line
 from idk.ui.visit import visit
 
+from idk.course.markup import as_html
 from idk.figures.style import INK, PAPER
 
 _SCRIPTS = {
@@ -120,9 +121,9 @@ def choice(
     disabled: bool = False,
     right: object = None,
 ) -> None:
-    """Options, as plain text. The standing handler `name` gets `about`, and then the one that is chosen."""
+    """A lesson's options. The standing handler `name` gets `about`, and then the one that is chosen."""
     data = {"label": label, "options": options, "chosen": chosen, "disabled": disabled, "right": right}
-    _mount_standing("choice", name, about, data)
+    _mount_standing("choice", name, about, data | {"html": [str(as_html(option)) for option in options]})
 
 
 def _mount_standing(component: str, name: str, about: list[str], data: dict[str, Any]) -> None:

@@ -13,7 +13,7 @@ from idk.ui.shell import script_of, step_link
 from idk.ui.upload import choose, one_file
 from idk.ui.visit import visit
 
-from idk.course.facts import begun, odd_figures, unanswered
+from idk.course.facts import begun, odd_figures, unanswered, unreadable_numbers
 from idk.course.handin import MOST_BYTES, pack, unpack
 from idk.course.lesson import lessons
 from idk.course.links import Link, Position, position_of
@@ -30,7 +30,7 @@ def save_controls() -> None:
     pins.names_box()
     if work.ids or any(lesson.points for lesson in begun(work, lessons())):
         ids_box()
-    if work.files:
+    if work.files.keys() - {digest for lesson in lessons().values() for digest in lesson.files}:
         st.checkbox(
             "Include my data file",
             help="Otherwise the hand-in holds only its name and SHA-256.",
@@ -51,6 +51,7 @@ def gaps() -> None:
     work = visit().work
     for lesson in begun(work, lessons()):
         lacking, odd = unanswered(work, lesson), [text for _, text in odd_figures(work, lesson)]
+        odd += unreadable_numbers(work, lesson)
         if lesson.points and not work.ids:
             odd.insert(0, "Give your student ids, or the marks cannot reach you.")
         elif not work.owners:
@@ -95,16 +96,18 @@ def question(entry: Entry) -> None:
     words, figures = st.container(border=True).columns([1, 3.2])
     with words:
         st.header(as_markdown(entry.title), anchor=False)
-        st.markdown(as_markdown(entry.question))
         position = position_of(entry.key)
+        st.markdown(_worded(entry.question, position))
         if position and position.step.vote and position.lesson.written:
-            st.markdown(f"**Your vote:** {as_markdown(entry.prediction or 'none')}")
+            st.markdown(f"**Your vote:** {_worded(entry.prediction or 'none', position)}")
         elif entry.question or entry.prediction:
             pins.writing(entry.key, "prediction")
         if entry.question or entry.answer:
             pins.writing(entry.key, "answer")
         for letter, reply in sorted(entry.replies.items()):
-            st.markdown(as_markdown(f"({letter}) {reply.question}") + f"  \n→ {as_markdown(reply.text)}")
+            st.markdown(
+                f"({letter}) {_worded(reply.question, position)}  \n→ {_worded(reply.text, position)}"
+            )
         if position:
             step_link(position, "Open this step →", projector=False)
         if rival_of(visit().work, entry):
@@ -115,6 +118,13 @@ def question(entry: Entry) -> None:
             _figure(entry, pin, f"pin-{sha256(entry.key.encode()).hexdigest()[:12]}-{place}")
         if not entry.pins and entry.question and not (position and position.step.text):
             st.info("No figure is pinned to this question.")
+
+
+def _worded(text: str, position: Position | None) -> str:
+    """Only the lesson's own words are Markdown. A hand-in can hold any."""
+    asks = [position.step.vote, *position.step.asks] if position else []
+    own = {words for ask in asks if ask for words in (ask.text, *ask.options)}
+    return text if position and text in {position.step.question, *own} else as_markdown(text)
 
 
 def _figure(entry: Entry, pin: Pin, key: str) -> None:

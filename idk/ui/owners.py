@@ -25,11 +25,11 @@ def ids_box() -> None:
     components.field("ids", "Student ids", _HELP, text, _take, number=False, disabled=False)
     if "ids" in state.mistakes:
         st.error(as_markdown(state.mistakes["ids"]))
-    elif state.work.former:
+    elif state.work.former and state.ids_changed:
         before = code(", ".join(state.work.former[-1].ids))
         st.warning(
             f"The ids were {before} before. New ids give a new seed, so figures change from here on. "
-            "What you have pinned and answered still counts, and the hand-in notes the change."
+            "What you have pinned and answered still counts."
         )
 
 
@@ -42,5 +42,6 @@ def _take(text: str) -> None:
         state.mistakes["ids"], state.typed["ids"] = str(error), text
     else:
         state.mistakes.pop("ids", None)
+        state.ids_changed |= ids != state.work.ids
         state.work.identify(ids, state.restored)
         state.settle_seed()

@@ -21,7 +21,7 @@ from idk.ui.waiting import showing
 from idk.course.desk import MOST_STEPS
 from idk.course.exhibits import EXHIBITS
 from idk.course.glossary import linked
-from idk.course.holding import ALT, held_back
+from idk.course.holding import ALT, HELD, held_back
 from idk.refusal import Refusal
 from idk.settings import Settings
 from idk.settings.fields import Choice
@@ -151,15 +151,14 @@ class Page:
         """Draw a result with its caption and notes. Only a `keepable` one can be pinned and downloaded."""
         self.shown = shown if keepable and not self.held else None
         self.status.empty()
-        charts = bool(self.link.position and self.link.position.step.hold_charts)
-        spec, alt = (held_back(shown.spec, charts), ALT) if self.held else (shown.spec, shown.alt)
+        hold = self.link.position.step.hold if self.link.position and self.held else ""
+        spec, alt = (held_back(shown.spec, hold), ALT) if hold else (shown.spec, shown.alt)
         clicks = self._listener(on_click) if on_click and not self._hands_off else None
         gestures = self._feeler(on_gesture) if on_gesture and not self._hands_off else None
         with self._stage:
             components.figure("figure", spec, alt, clicks, on_gesture=gestures)
-        if self.held:
-            waiting = "curves, titles" if charts else "titles"
-            self.below.caption(f"The figure's {waiting} and caption come after the prediction.")
+        if hold:
+            self.below.caption(f"The figure's {HELD[hold]} come after the prediction.")
             raise _Held
         self.below.markdown(linked(as_markdown(shown.result.caption)))
         if notes := shown.result.notes:

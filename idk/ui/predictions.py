@@ -94,7 +94,7 @@ def _vote(event: list[str]) -> None:
         and not _found(position).locked
     ):
         entry = _entry(position)
-        entry.prediction, entry.locked = option, position.step.hold and not position.lesson.written
+        entry.prediction, entry.locked = option, bool(position.step.hold) and not position.lesson.written
 
 
 @line.standing("lock")

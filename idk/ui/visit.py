@@ -58,6 +58,7 @@ class Visit(Desk):
     """Why the text in a control was not taken, by the field's name."""
     typed: dict[str, str] = field(default_factory=dict)
     """That text."""
+    ids_changed: bool = False
     notices: list[str] = field(default_factory=list)
     """What was wrong with the link. They go when a setting changes."""
     toasts: deque[str] = field(default_factory=deque)

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from idk.course.authoring import step_text, write_students_copy
 from idk.course.desk import Desk
 from idk.course.exhibits import EXHIBITS
+from idk.course.facts import unreadable_numbers
 from idk.course.identity import read_ids, seed_of
 from idk.course.lesson import SHIPPED, lessons, read_lesson
 from idk.course.links import Link, Position, read_link
@@ -19,7 +20,7 @@ from idk.course.work import Numbers, Work
 from idk.refusal import Refusal
 from idk.studies.upload import Upload
 from tests.course.samples import SURVEY
-from tests.marking.classroom import DATA, LESSON, write_lesson
+from tests.marking.classroom import DATA, LESSON, work_by, write_lesson
 from tests.marking.marker import idk
 from tests.shared import ROOT
 
@@ -50,6 +51,7 @@ def test_a_lesson_of_the_first_release_asks_nothing_new(path):
     [
         ('right = "The lower"', 'right = "The lowr"', r"line 10 \(step 1\).*Did you mean “The lower”"),
         ('"The higher"]', '"The lower"]', r"line 9 \(step 1\): options must be two or more different"),
+        ("Which ratio is", "Which $\\sum$ is", "single quotes"),
         ("tolerance = 0.5\n", "", r"line 30 \(step 2\): tolerance is missing"),
         ("tolerance = 0.1", "tolerance = -1", r"line 37 \(step 2\): tolerance must be 0 or more"),
         ("negations = true", "negatons = true", r"line 31 \(step 2\).*Did you mean “negations”"),
@@ -93,6 +95,8 @@ def test_the_students_copy_lacks_just_the_secrets(tmp_path):
         ("", "", {}),
         ('"Average", column', '"Mean", column', {"2a": "0 rows begin with Mean"}),
         ('right = "The lower"\n', "", {"1a": "no key"}),
+        ("Which ratio is", "Which $\\frac12$ is", {"1 text": "single quotes"}),
+        ("Which ratio is", "Which $2 \\times 2$ is", {"1 text": "single quotes"}),
         (
             'page = "experiments"',
             'page = "boundaries"\nsettings = { margin = 0.5, gap = "units" }',
@@ -205,3 +209,20 @@ def test_a_lessons_data_leaves_the_students_own_file_alone(tmp_path):
     assert (desk.upload, desk.settings("mkl").source) == (DATA, "file")
     desk.position = None
     assert (desk.upload, desk.settings("mkl").source) == (own, EXHIBITS["mkl"].settings().source)
+
+
+def test_a_click_cannot_change_the_data_that_a_question_is_about():
+    free, asked = Desk(), Desk()
+    for desk, step in (free, "3"), (asked, "7"):
+        desk.follow(read_link("boundaries", {"lesson": "lecture", "step": step})[0])
+    free.act("boundaries", replace(free.settings("boundaries"), probe="0.5,0.5"))
+    with pytest.raises(Refusal, match="a click changes nothing"):
+        asked.act("boundaries", replace(asked.settings("boundaries"), probe="0.5,0.5"))
+    assert [bool(desk.settings("boundaries").probe) for desk in (free, asked)] == [True, False]
+
+
+def test_words_where_a_number_belongs_are_listed_before_the_download(tmp_path):
+    lesson = read_lesson(changed(tmp_path))
+    assert list(unreadable_numbers(work_by("a1"), lesson)) == []
+    (found,) = unreadable_numbers(work_by("a1", number="about 3"), lesson)
+    assert found.startswith("Step 2 (a): “about 3” is not a number")

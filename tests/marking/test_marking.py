@@ -48,7 +48,7 @@ def test_both_partners_get_the_grade(layout, tmp_path):
     assert len(pages) == 3
     for page in pages:
         assert sum(one.name[0] in page or one.id in page for one in people) == 1
-        assert "SECRET-EXPLANATION" in page
+        assert ("SECRET-CHOICE" in page, "SECRET-EXPLANATION" in page) == (True, False)
 
 
 def test_entered_points_outlast_new_work_a_new_key_and_a_missing_file(mark, tmp_path):
@@ -79,6 +79,44 @@ def test_a_slip_in_the_table_is_named_and_loses_nothing(mark, tmp_path, capsys, 
     assert mark() == 2
     assert message in capsys.readouterr().err
     assert marks.read_bytes() == before
+
+
+def test_a_typed_total_is_not_dropped_in_silence(mark, tmp_path, capsys):
+    marks = tmp_path / "out" / "marks.csv"
+    mark(a=work_by("a1"))
+    marks.write_bytes(marks.read_bytes().replace(b"a1,1,,2,,", b"a1,1,,2,4,"))
+    assert mark() == 2
+    assert "the total is computed" in capsys.readouterr().err
+    marks.write_bytes(marks.read_bytes().replace(b"a1,1,,2,4,", b"a1,1,1,2,4,"))
+    assert mark()["a1"]["total"] == 4
+    marks.write_bytes(marks.read_bytes().replace(b"a1,1,1,2,4,", b"a1,1,2,2,4,"))
+    assert mark()["a1"]["total"] == 5
+
+
+def test_points_for_a_file_that_was_renamed_are_said_to_be_kept(mark, tmp_path):
+    mark(a=replace(work_by("a1"), names="The pair"))
+    assert table((tmp_path / "out" / "marks.csv").read_bytes())[1][1] == "The pair"
+    enter_points(tmp_path / "out" / "marks.csv")
+    (tmp_path / "in" / "a.zip").rename(tmp_path / "in" / "b.zip")
+    options = "--lesson", tmp_path / "week3.toml", "--out", tmp_path / "out", "--jobs", 1
+    assert "entered for 1 hand-in is kept" in idk("mark", tmp_path / "in", *options)[1]
+
+
+def test_the_lessons_formulas_are_drawn_and_a_students_are_not(mark, tmp_path):
+    lesson = write_lesson(tmp_path)
+    lesson.write_text(lesson.read_text().replace('"The lower"', "'$\\xi < 1$'"))
+    mark(a=work_by("a1", choice="$\\xi < 1$", answer="$x$ and **y**"))
+    for page in tmp_path / "out" / "sheet.html", *(tmp_path / "out" / "feedback").iterdir():
+        text = page.read_text(encoding="utf-8")
+        assert ("<math" in text, "\\xi <" in text, "$x$ and **y**" in text) == (True, False, True)
+
+
+def test_the_check_names_a_student_who_sent_no_hand_in(tmp_path):
+    files = {"A_1_assignsubmission_file/report.html": "x", "B_2_assignsubmission_file/notes.pdf": "x"}
+    files["B_2_assignsubmission_file/handin.zip"] = pack(replace(work_by("b2"), entries=[]))
+    (tmp_path / "all.zip").write_bytes(zipped(files))
+    status, printed = idk("check", tmp_path / "all.zip", "--json")
+    assert (status, [one["status"] for one in json.loads(printed)["handins"]]) == (1, ["unreadable", "ok"])
 
 
 def test_students_text_stays_text(mark, tmp_path):

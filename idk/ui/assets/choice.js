@@ -5,11 +5,11 @@ export default function ({ parentElement, data }) {
   if (group.made !== made) {
     Object.assign(group, { made, className: "idk-choice", role: "radiogroup" });
     group.replaceChildren(
-      ...data.options.map((option) => {
+      ...data.options.map((option, place) => {
         const label = document.createElement("label");
         const input = Object.assign(document.createElement("input"), { type: "radio", name: data.target, value: option });
         input.onchange = () => idkLine.post(data.target, [...data.about, option]);
-        label.append(input, option);
+        label.append(input, Object.assign(document.createElement("span"), { innerHTML: data.html[place] }));
         return label;
       }),
     );
