@@ -28,7 +28,7 @@ def test_errors_fall_as_the_root_of_the_count_and_the_hybrids_are_smaller():
     np.testing.assert_allclose(
         random.advantage, random.accuracy - result.of(CLOSED).accuracy.item(), atol=1e-9
     )
-    assert "Over 24 teachers, 256 random features" in result.caption
+    assert "Over 24 teacher networks, 256 random features" in result.caption
 
 
 def test_prefixes_equal_the_kernels_of_that_size():
