@@ -15,7 +15,7 @@ X, Y = make_moons((40, 20), noise=0.2, random_state=0)
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("model", [KernelSVC(), LogisticRegression()])
+@pytest.mark.parametrize("model", [KernelSVC(), LogisticRegression(solver="newton-cholesky")])
 def test_the_drawn_boundary_is_where_the_score_is_zero(model):
     frame = pd.DataFrame(X * [3, 1] + 5, columns=["<b>width", "height"])
     figure = plot.boundary(model.fit(frame, Y), frame, Y)

@@ -64,7 +64,7 @@ def _option(record: type[Settings], field: str) -> inspect.Parameter:
     kind = record.kinds()[field]
     text = f"{kind.label}. {kind.help} Takes {kind.expects}; {kind.write(getattr(record, field))} by default."
     metavar = "NUMBER" if isinstance(kind, Number) else None
-    names = ("--teacher", "--widths") if field == "teacher" else ()
+    names = {"teacher": ("--teacher", "--widths"), "C": ("--C",)}.get(field, ())  # an older typer writes --c
     option = typer.Option(*names, help=text, metavar=metavar)
     return _optional(field, bool if isinstance(kind, Flag) else str, option)
 
