@@ -94,3 +94,29 @@ def test_a_control_whose_script_comes_late_shows_its_value_and_changes_nothing(v
     assert student.query.items() >= {"view": "margin", "data": "moons", "logistic": "true"}.items()
     assert student.page.get_by_role("combobox", name="Data").input_value() == "Moons"
     assert student.page.get_by_role("radio", name="1. Margin").is_checked()
+
+
+SLOW_SENDER = """window.Blob = class extends Blob {
+    constructor(parts, options) {
+        const late = `export default function (args) {
+            if (args.name !== "idk_news" || window.cameLate) return news(args);
+            const poll = setInterval(() => {
+                if (!window.idkLine || !window.idkNews) return;
+                clearInterval(poll);
+                setTimeout(() => ((window.cameLate = true), news(args)), 2000);
+            }, 50);
+        }
+        function news`;
+        const sender = String(parts).includes("window.idkSend = ");
+        super(sender ? parts.map((part) => part.replace("export default function ", late)) : parts, options);
+    }
+}"""
+
+
+def test_a_page_settles_when_the_script_that_sends_comes_last(visit, browser):
+    context = browser.new_context()
+    context.add_init_script(SLOW_SENDER)
+    student = visit("svm?view=margin", context=context)
+    assert student.page.evaluate("window.cameLate")
+    student.slide("Overlap", 1)
+    assert student.query["overlap"] == "0.02"

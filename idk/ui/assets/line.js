@@ -110,7 +110,8 @@ function createLine() {
     });
   }
 
-  line.read = () => opened && (window.idkNews ?? []).splice(0).forEach(hear);
+  // A run's last element may load before its first, which alone can send. Until then the news waits.
+  line.read = () => opened && window.idkSend && (window.idkNews ?? []).splice(0).forEach(hear);
 
   // Streamlit's own controls do not wait in the line, so what came before them must go first.
   for (const type of ["pointerdown", "focusin"]) {
