@@ -94,5 +94,5 @@ def test_a_class_votes_plays_and_votes_again(visit):
     visitor.click("Go on without a vote")
     play_to_the_end(visitor)
     visitor.click("Vote again")
+    visitor.page.wait_for_function(f"!({_TITLES})().some(text => text.includes('%'))")
     assert "film" not in visitor.figure["layout"]["meta"]
-    assert not any("%" in title for title in visitor.page.evaluate(_TITLES))
