@@ -27,6 +27,7 @@ def held_back(spec: str, hold: str) -> str:
     names = ((note, _NAME.search(note["text"])) for note in titles)
     layout["annotations"] = [note | {"text": name[0].replace(":<", "<")} for note, name in names if name]
     layout["hovermode"] = False
+    layout.get("meta", {}).pop("film", None)  # its frames would put the titles back
     for trace in figure["data"]:
         for key in ("text", "texttemplate", "hovertext", "hovertemplate"):
             trace.pop(key, None)
