@@ -8,6 +8,7 @@ import sys
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from threading import main_thread
 from time import monotonic
 from typing import Any, TypeVar
 
@@ -149,6 +150,8 @@ def explain(error: BaseException) -> str:
     """What a visitor is told of a task that failed."""
     if isinstance(error, Refusal):
         return str(error)
+    if not main_thread().is_alive():
+        return "The server is stopping."
     logging.getLogger(__name__).error("A task failed.", exc_info=error)
     if isinstance(error, Died):
         return "The worker process died, perhaps for lack of memory."
