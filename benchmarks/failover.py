@@ -10,10 +10,12 @@ from typing import Any
 import psutil
 
 from benchmarks.rows import Options, Row
+from idk.course.exhibits import EXHIBITS
 from idk.course.handin import unpack
 from tests.browser.driver import CHROMIUM, FLAGS, HAPROXY, IDK_APP, Visitor, server
 from tests.browser.steps import give_ids, predict
 
+ANGLE = EXHIBITS["kernel"].settings.kinds()["angle"].label
 WORK = "from killing a student's process until their next pin is confirmed"
 
 
@@ -32,6 +34,7 @@ def rows(options: Options) -> Iterator[Row]:
             for _ in range(2):  # so that the other process is up, and has drawn a page
                 time.sleep(3)
                 Visitor(browser, front.url).open("kernel").context.close()
+            student.slide(ANGLE, 1)  # the same figure cannot be pinned twice
             _serving(front, student).kill()
             start = time.perf_counter()
             student.type("Your answer", f"Kill {kill + 1}")
