@@ -15,7 +15,7 @@ from benchmarks.visitors import PERIOD, Visitor, together, visiting
 from tests.app.wire import ask, send_file
 from tests.browser.driver import server
 
-MEGABYTES = 2048
+MEGABYTES = 2560
 """What docs/serving.md asks for a class of thirty."""
 HARDEST = {"n": 2000, "margin": 0, "noise": 0.5, "C": 10000, "tuned": True, "method": "gmkl", "bias": True}
 HARDEST |= {"sixth": "mix", "features": 1024, "teacher": "64,64,64,64,64,64"}
