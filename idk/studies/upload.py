@@ -110,7 +110,8 @@ def read(upload: Upload) -> Table | TableError:
     try:
         return read_table(upload.content, name=upload.name, **choices)
     except TableError as error:
-        return copy(error)
+        error.__traceback__ = error.__context__ = error.__cause__ = None  # their frames hold the file
+        return error
 
 
 @contextmanager
