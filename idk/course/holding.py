@@ -19,7 +19,8 @@ _NAME = re.compile(r"<b>(?![^<]*(?:\d[.,%]|=))(?=[^<]*[^\W\d])[^<\s]+(?: [^<\s]+
 def held_back(spec: str, hold: str) -> str:
     """The figure with its axes and its legend. Of its titles, only the panels' short names are left.
 
-    With "charts", only planes are drawn on. With "all", only their data points are.
+    With "charts", only planes and drawings without a scale keep their content. With "all", only
+    their data points stay.
     """
     figure = json.loads(spec)
     layout = figure["layout"]
@@ -31,8 +32,11 @@ def held_back(spec: str, hold: str) -> str:
     for trace in figure["data"]:
         for key in ("text", "texttemplate", "hovertext", "hovertemplate"):
             trace.pop(key, None)
-        on_plane = "scaleanchor" in layout[trace["yaxis"].replace("y", "yaxis")]
-        if not {"titles": True, "charts": on_plane, "all": on_plane and _is_data(trace)}[hold]:
+        axis = layout[trace["yaxis"].replace("y", "yaxis")]
+        drawing = "scaleanchor" in axis or (
+            trace["type"] == "scatter" and axis.get("showticklabels") is False
+        )
+        if not {"titles": True, "charts": drawing, "all": drawing and _is_data(trace)}[hold]:
             trace |= {"opacity": 0, "showlegend": False}
     if hold == "all":
         layout["images"] = []

@@ -61,7 +61,8 @@ def draw_rules(result: Rules) -> Figure:
     first = f", the first {MOST_DRAWN}" * (len(rules) > MOST_DRAWN)
     title = f"<b>Rules for “{plot_text(shorten(result.table.label_name, 30))}”</b>, heaviest first{first}"
     colours = [class_colour(classes, rule.label) for rule in rules]
-    rule_bars(figure, (0, 0.68), f"{title}<br>◀ holds in row {result.row + 1}", rules, words, colours)
+    key = f"<br>◀ marks those that row {result.row + 1} meets" * any("◀</b>" in text for text in words)
+    rule_bars(figure, (0, 0.68), title + key, rules, words, colours)
 
     votes = result.votes[:MOST_SUPPORT]
     names = [

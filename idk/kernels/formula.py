@@ -146,4 +146,9 @@ class _Parser:
     def _needs(self, wanted: str) -> NoReturn:
         _, word, at = self.tokens[0]
         found = f"found “{self.text[at] if len(word) == 1 else word}”" if word else "the formula ends"
-        fail(self.text, at, f"expected {wanted}, but {found}.")
+        hint = ""
+        if word in ("|", "‖", ".", "<", "⟨") or word == "x":
+            hint = " Write dist for ‖x − z‖, and dot for x·z."
+        elif wanted.startswith("an operator") and (word == "(" or word[:1].isalnum()):
+            hint = " Write * to multiply."
+        fail(self.text, at, f"expected {wanted}, but {found}.{hint}")

@@ -89,8 +89,8 @@ def _duplicates(groups: Array) -> str | None:
         return None
     return (
         f"{counted(copies, 'row')} of {len(groups):,} {'repeats' if copies == 1 else 'repeat'} the features "
-        "of an earlier row. With few columns that happens by chance. Beyond chance they are copies, and "
-        "stay in one fold, so that no method is tested on a record that it has seen."
+        "of an earlier row. With few columns that is harmless. The comparison tests whether they are copies "
+        "of one record, and then never trains on one copy and tests on another."
     )
 
 

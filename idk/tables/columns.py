@@ -70,8 +70,8 @@ def _booleans(cells: Cells, lines: Array) -> tuple[Any, str]:
         rarest = cells.spellings[int(cells.counts.argmin())]
         raise TableError(
             f"Column {quoted(cells.name)} cannot be boolean: it has {cells.distinct:,} values, such as "
-            f"{quoted(rarest)} on line {lines[cells.first_row(rarest)]}. Correct them, or read it as "
-            "categories."
+            f"{quoted(rarest)} on line {lines[cells.first_row(rarest)]}. Mend the file, and "
+            "read it again."
         )
     sides = {bit: sorted(t for t, b in zip(cells.spellings, bits, strict=True) if b == bit) for bit in (1, 0)}
     reading = ", ".join(
@@ -134,6 +134,6 @@ def _note_odd_categories(cells: Cells, lines: Array, notes: list[str]) -> None:
             notes.append(
                 f"Column {quoted(cells.name)} was read as categories, because "
                 f"{quoted(cells.spellings[cells.codes[odd[0]]])} on line {lines[odd[0]]} is not {what}. "
-                "If that is a slip, correct it."
+                "If that is a slip, mend it in the file."
             )
             return

@@ -206,8 +206,9 @@ def _attempt(change: Callable[[Upload], Upload]) -> None:
     try:
         if state.upload:
             choose(change(state.upload))
+            state.notices = []
     except TableError as error:
-        state.toasts.append(f"That change was not made. {error}")
+        state.notices = [f"That change was not made. {error}"]
 
 
 def _read_pasted() -> None:

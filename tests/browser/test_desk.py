@@ -41,6 +41,14 @@ def test_a_second_profile_sees_nothing_and_two_tabs_take_turns(visit):
     expect(first.box("Your answer")).to_have_value("Mine, and more", timeout=60_000)
     second.page.get_by_text("Your work is now open in another tab").wait_for()
 
+    first.type("Your answer to (a)", "0.25")
+    press(second, "Go on in this tab")
+    second.box("Your answer to (a)").press_sequentially("9", delay=0)  # before the other tab's words are here
+    second.settle()
+    second.go("Hand-in")
+    (entry,) = unpack(second.download("Download the hand-in")).work.entries
+    assert (entry.answer, entry.replies["a"].text.strip("9")) == ("Mine, and more", "0.25")
+
 
 def test_two_courses_on_one_host_stay_apart(visit):
     with server(path="one") as one:

@@ -56,6 +56,8 @@ def test_precedence_is_that_of_mathematics(text, value):
         ("dot)", "found “)”"),
         ("0,5*dot", "character 2"),
         ("1 + exq(dot)", "character 5, after “1 +”: “exq” is not known. Did you mean exp?"),
+        ("exp(-||x-z||^2)", "Write dist for ‖x − z‖"),
+        ("2(dot + 1)", "Write * to multiply"),
         ("x*z", "Use dot for x·z"),
         ("dot(2)", "takes no brackets"),
         ("max(dot)", "write max(…, …)"),

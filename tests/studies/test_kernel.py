@@ -158,3 +158,8 @@ def test_the_ends_of_every_control_give_a_valid_figure(view, changes):
     assert "nan" not in found.caption
     assert np.isfinite(found.numbers().select_dtypes("number").filter(regex="^(?!.*error)")).all(axis=None)
     assert len(draw(found).to_plotly().data) == len(json.loads(draw(found).to_json())["data"]) > 0
+
+
+def test_a_relu_sample_that_falls_short_says_why_and_more_networks_mend_it():
+    few, many = (run(KernelSettings(activation="relu", networks=count)) for count in (200, 2000))
+    assert ["standard errors short" in result.notes[0] for result in (few, many)] == [True, False]

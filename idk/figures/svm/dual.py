@@ -62,7 +62,7 @@ def _values(figure: Figure, result: Dual) -> None:
     primal, dual = np.array([(step.primal, step.dual) for step in result.steps]).T
     x = {"title": "solver step", "fixedrange": True, "dtick": 1 + len(steps) // 6, "showgrid": False}
     y = {"title": "value", "type": "log", "fixedrange": True, "exponentformat": "none", "nticks": 4}
-    panel = figure.panel(RIGHT, (0, 0.38), "<b>Primal falls, dual rises, until they meet</b>", x, y)
+    panel = figure.panel(RIGHT, (0, 0.38), "<b>Primal and dual close in, until they meet</b>", x, y)
     panel.line(steps, primal, PRIMAL, name="primal", hoverinfo="skip")
     panel.line(steps, np.where(dual > 0, dual, np.nan), DUAL, name="dual", hoverinfo="skip")
     panel.rule("x", result.at, INK)

@@ -75,7 +75,11 @@ def _matrix(figure: Figure, K: Array, train: Sample, colour: str, across: Span =
     cut = 2 * float(np.mean(train.y > 0)) - 1
     x = {"showticklabels": True, "tickvals": [(cut - 1) / 2, (cut + 1) / 2], "ticktext": ["orange", "blue"]}
     panel = plane.plane(
-        figure, across, _UPPER, "<b>Gram matrix</b>" + " (red is negative)" * (across != _MATRIX), x
+        figure,
+        across,
+        _UPPER,
+        "<b>Gram matrix</b>" + " (red is negative)" * bool(across != _MATRIX and K.min() < 0),
+        x,
     )
     panel.image(signed_tint(cells, colour, WRONG), plane.UNIT, plane.UNIT)
     panel.line([cut, cut, np.nan, -1, 1], [-1, 1, np.nan, -cut, -cut], INK, "dot", 0.8, hoverinfo="skip")

@@ -96,7 +96,14 @@ class Curve:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return shared_notes(self.settings)
+        s, (mean, error) = self.settings, self.estimates[PLAIN].at(self.settings.angle)
+        if not (self.exact and s.relu and self._value - mean > 2 * error > 0):
+            return shared_notes(s)
+        short = (
+            f"This sample is {(self._value - mean) / error:.1f} standard errors short of K. A few ReLU "
+            "networks give very large values, and a sample without them underrates its error. Sample more."
+        )
+        return short, *shared_notes(s)
 
     def numbers(self) -> pd.DataFrame:
         columns = {"angle (°)": DEGREES, "H": wedge_share(DEGREES)}

@@ -76,7 +76,7 @@ class KernelSettings(SampleSettings):
     )
     scaled: bool = flag(
         False,
-        "Compare with CS0",
+        "Scale to meet CS0",
         "Scale every curve, so that very wide layers land on CS0, or on CS1 for ReLUs: the kernel of "
         "infinitely wide ones.",
     )

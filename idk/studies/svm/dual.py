@@ -76,7 +76,10 @@ class Dual(OnPoints):
     @property
     def notes(self) -> tuple[str, ...]:
         cut = f"The textbook solver needs over {MOST_STEPS} steps here, so the last one jumps to the optimum."
-        return (*[cut] * self.cut, *super().notes)
+        against = (
+            "A point votes against its own colour when it lies across the origin from the star: x·★ < 0."
+        )
+        return (*[against] * bool((self.votes * self.points.y < 0).any()), *[cut] * self.cut, *super().notes)
 
     def numbers(self) -> pd.DataFrame:
         step = self.step

@@ -8,7 +8,8 @@ const PASSING = ["need", "saved", "download", "forget"]; // these mean nothing t
 
 function createLine() {
   // `sent`, `taken` and `drawn` number the last event that went out, that the server handled, and that a page shows.
-  const line = { queue: [], last: 0, sent: 0, taken: 0, drawn: 0, greeted: 0, trusted: false, since: 0 };
+  // `desks` counts the times that the desk was taken from the store.
+  const line = { queue: [], last: 0, sent: 0, taken: 0, drawn: 0, greeted: 0, desks: 0, trusted: false, since: 0 };
   const [desk, places, latest, past] = [createDesk(line), createPlaces(line), new Map(), new Set()];
   let [session, count, hello, opened, sentAt, postedAt, hurried, cut] = [null, -1, null, false, 0, 0, false, false];
 
@@ -40,6 +41,7 @@ function createLine() {
     hello = { session, resumed, number: (line.greeted = ++line.last), parts: desk.parts };
     [line.trusted, line.queue, line.sent] = [false, [], 0];
     if (!resumed) latest.clear();
+    line.desks += !resumed;
     events.forEach(enqueue);
     pump();
   };

@@ -1,13 +1,16 @@
 // A text box on the line. A `live` one posts every keystroke; another posts on Enter and when it is left.
 
 // Show the server's text, unless the user is ahead of it. Until the browser's desk is back, it is not theirs.
+const stale = (box) => !!box.data.live && (box.desk === undefined || box.desk !== idkLine.desks);
+
 function settle(box) {
   const { data, input } = box;
   const current = !!window.idkLine?.trusted && data.heard >= idkLine.greeted;
-  box.ready ||= current;
-  input.readOnly = !!data.live && !box.ready;
-  if (input.readOnly) return void setTimeout(() => input.isConnected && settle(box), 50);
-  if (box.ready && !current) return;
+  if (current) box.desk = idkLine.desks;
+  input.readOnly = stale(box);
+  clearTimeout(box.timer);
+  if (!current) box.timer = setTimeout(() => input.isConnected && settle(box), 50);
+  if (!current && (data.live || box.desk !== undefined)) return;
   const waiting = window.idkLine?.ahead(data.target, data.heard);
   const text = waiting ? waiting.payload.at(-1) : data.text;
   const emptied = data.number && !input.value && document.activeElement === input;
@@ -51,6 +54,7 @@ function create(parent, data) {
     box.typing = false;
     idkLine.post(box.data.target, [...box.data.about, text], options);
   };
+  input.onbeforeinput = (event) => stale(box) && event.preventDefault(); // another tab's words are on their way
   input.oninput = () => (box.data.live ? report({ replaces: true, lazy: true }) : (box.typing = true));
   input.onchange = input.onblur = () => (box.typing ? report() : idkLine.hurry());
   return box;
@@ -59,7 +63,7 @@ function create(parent, data) {
 export default function ({ parentElement, data }) {
   const box = (parentElement.idk ??= create(parentElement, data));
   const { label, input, help } = box;
-  if (box.data?.target !== data.target) box.ready = box.typing = false;
+  if (box.data?.target !== data.target) [box.desk, box.typing] = [undefined, false];
   box.data = data;
   label.textContent = data.label;
   help.textContent = data.help ?? "";
