@@ -6,6 +6,7 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
+from itertools import cycle, islice
 from typing import Any
 
 import numpy as np
@@ -102,12 +103,13 @@ async def together(
     server: Any, seeds: range, seconds: float, beside: Callable[[], Awaitable[Any]] | None = None
 ) -> Log:
     """A visitor for each seed moves for `seconds`. Once all are seated, `beside` runs for at most as long."""
-    log, pages = Log(), list(MOVES)
+    log, pages = Log(), [*islice(cycle(MOVES), len(seeds))]
+    random.Random(seeds[0]).shuffle(pages)  # or a proxy that deals in turn gives each process its own pages
     seated = asyncio.Barrier(len(seeds) + 1)
 
     async def student(place: int, seed: int) -> None:
         await asyncio.sleep(place / 12)
-        async with visiting(server.url, pages[seed % len(pages)], seed) as visitor:
+        async with visiting(server.url, pages[place], seed) as visitor:
             await seated.wait()
             start = time.perf_counter()
             for turn in range(int(seconds / PERIOD)):  # each move comes at a random moment of its period

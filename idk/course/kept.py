@@ -89,8 +89,9 @@ class Packer:
         known, self._names, parts = self._names, {}, {}
 
         def add(kind: str, thing: Any, write: Callable[[Any], str] = _json) -> str:
-            name = known[id(thing)][1] if id(thing) in known else _name(kind, write(thing))
-            self._names[id(thing)], parts[name] = (thing, name), lambda: write(thing)
+            text = None if id(thing) in known else write(thing)
+            name = known[id(thing)][1] if text is None else _name(kind, text)
+            self._names[id(thing)], parts[name] = (thing, name), lambda: text or write(thing)
             return name
 
         work, upload = desk.work, desk.own_file

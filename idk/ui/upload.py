@@ -8,6 +8,7 @@ import streamlit as st
 
 from idk.ui.internals import release
 from idk.ui.parts import Page
+from idk.ui.turns import give_way
 from idk.ui.visit import visit
 
 from idk.course.exhibits import EXHIBITS
@@ -54,6 +55,7 @@ def one_file(label: str, receive: Callable[[str, bytes], None], most_bytes: int,
 
     def take(file: Any) -> None:
         if file:
+            give_way()  # packing it for the browser takes long, but not the interpreter's lock
             release(file)
             state.uploads += 1
             receive(file.name, file.getvalue())

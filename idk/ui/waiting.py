@@ -40,12 +40,16 @@ def showing(status: DeltaGenerator | None = None) -> Iterator[Listener]:
     if status is None and (outer := _bar.get()):
         yield outer
         return
-    due, drawn = monotonic() + QUIET_SECONDS, False
+    due, drawn = monotonic() + QUIET_SECONDS, None
 
     def show(what: str, done: int, total: int) -> None:
         nonlocal due, drawn, status
-        if monotonic() >= due:
-            due, drawn, status = monotonic() + QUIET_SECONDS, True, status or st.empty()
+        if monotonic() < due:
+            return
+        due = monotonic() + QUIET_SECONDS
+        internals.stop_if_replaced()
+        if drawn != (what, done, total):  # thirty bars that repeat themselves would slow the room
+            drawn, status = (what, done, total), status or st.empty()
             status.progress(min(done / max(total, 1), 1.0), f"{what}…")
             internals.flush()
 
@@ -72,9 +76,11 @@ def done(what: str, key: Hashable, task: Callable[[], T], heavy: bool) -> T:
         give_way()
         internals.stop_if_replaced()
         errand = errands().ask(state.line.session, key, partial(_in_worker, task), internals.presence())
-        while not errand.over.wait(0.1):
+        ahead = 0
+        while not errand.over.wait(0.5 if ahead > 0 else 0.1):
             if (ahead := errands().place(errand) - 1) > 0:
-                show(f"The server is busy. You are in line, with {ahead} ahead of you", 0, 1)
+                many = ahead if ahead <= 5 else f"over {(ahead - 1) // 5 * 5}"  # so that it seldom changes
+                show(f"The server is busy. You are in line, with {many} ahead of you", 0, 1)
             else:
                 show(*errand.progress or (what, 0, 1))
             internals.stop_if_replaced()

@@ -50,7 +50,7 @@ def rewritten(parts, kind, edit):
 @pytest.fixture(scope="module")
 def full():
     """A desk with no field at its default."""
-    desk = at("boundaries", lesson="lab", step="3", click="blue", lock="C", projector="true", seed="7")
+    desk = at("boundaries", lesson="lecture", step="3", click="blue", lock="C", projector="true", seed="7")
     click(desk, 0.5, 0.25)
     change(desk, data="moons")
     settings = ExperimentsSettings(results="own", repeats=2, margins="0")

@@ -42,7 +42,7 @@ def test_many_different_numbers_give_nothing_away():
 def test_duplicates_and_opposite_labels():
     copies = warnings(CLEAN + CLEAN[:2])
     assert "2 rows of 17 repeat" in copies
-    assert "stay in one fold" in copies
+    assert "never trains on one copy and tests on another" in copies
     assert "different labels" not in copies
     opposite = warnings([*CLEAN, [0, 0, 0, 1, 0]])
     assert "lines 2 and 17" in opposite
