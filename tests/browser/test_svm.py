@@ -77,7 +77,9 @@ def test_points_are_added_flipped_and_removed_and_survive_a_reload(visit):
     visitor = visit("svm?points=o0.5,0.5 b-0.5,-0.5")
     orange, blue = (middle(point(visitor, number)) for number in (1, 2))
     drawn(visitor, lambda: visitor.page.mouse.click(orange[0], blue[1]))
-    assert visitor.query["points"].split()[-1] == "o0.5,-0.5"
+    added = visitor.query["points"].split()[-1]
+    assert added[0] == "o"
+    assert [*map(float, added[1:].split(","))] == pytest.approx([0.5, -0.5], abs=0.011)  # a pixel or two
     drawn(visitor, lambda: point(visitor, 2).press("f"))
     assert "no blue point" in visitor.caption
     drawn(visitor, lambda: point(visitor, 1).press("Delete"))

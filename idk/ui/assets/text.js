@@ -54,7 +54,7 @@ function create(parent, data) {
     box.typing = false;
     idkLine.post(box.data.target, [...box.data.about, text], options);
   };
-  input.onbeforeinput = (event) => stale(box) && event.preventDefault(); // another tab's words are on their way
+  input.addEventListener("beforeinput", (event) => stale(box) && event.preventDefault()); // another tab's words are coming
   input.oninput = () => (box.data.live ? report({ replaces: true, lazy: true }) : (box.typing = true));
   input.onchange = input.onblur = () => (box.typing ? report() : idkLine.hurry());
   return box;
