@@ -86,7 +86,7 @@ def test_points_are_added_flipped_and_removed_and_survive_a_reload(visit):
     visitor.choose("A click does", "Flip a point")
     drawn(visitor, point(visitor, 3).click)
     visitor.open(visitor.page.url)
-    assert visitor.query["points"].split()[1:] == ["-", "o-0.5,-0.5", "b0.5,-0.5"]
+    assert visitor.query["points"].split()[1:] == ["-", "o-0.5,-0.5", f"b{added[1:]}"]
 
 
 def test_the_lift_is_turned_by_dragging(visit):
