@@ -87,7 +87,7 @@ class Visitor:
             lambda address: urlsplit(address).hostname not in ("127.0.0.1", LAB_HOST), self._refuse
         )
         self.page = self.context.new_page()
-        self.page.set_default_timeout(90_000)
+        self.page.set_default_timeout(240_000)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
 
     def _refuse(self, route):

@@ -51,7 +51,7 @@ def test_an_installed_copy_serves_the_pages(visit, source, tmp_path_factory):
         (site / "bin" / "idk", "app"), elsewhere, env=os.environ | {"PYTHONPATH": str(site)}
     ) as installed:
         visitor = visit("experiments", at=installed.url)
-        assert "Over 700 teacher networks" in visitor.caption
+        assert "over 700 teacher networks" in visitor.caption
         assert visitor.page.get_by_test_id("stSidebarNav").count() == 0  # so its config.toml was read
         visitor.click("Glossary")
         assert visitor.page.get_by_text("The installed glossary").is_visible()

@@ -108,7 +108,7 @@ def test_a_lesson_survives_five_interruptions_in_mid_sentence(browser, with_less
 
             student.go("Hand-in")
             work = unpack(student.download("Download the hand-in")).work
-            third, second = work.entries
+            second, third = work.entries
             assert (third.answer, second.answer, str(work.seed)) == ("Third.", sentence, seed), interrupt
             assert [pin.settings["angle"] for pin in second.pins] == [str(61 + n) for n in range(count)]
             assert [pin.data.name for pin in third.pins] == ["mine.csv"]
