@@ -46,7 +46,7 @@ def git_url(folder):
 def test_an_installed_copy_serves_the_pages(visit, source, tmp_path_factory):
     site, elsewhere = tmp_path_factory.mktemp("site"), tmp_path_factory.mktemp("elsewhere")
     pip("install", "--target", site, source(tmp_path_factory.mktemp("source")))
-    (site / "idk" / "course" / "glossary.md").write_text("The installed glossary")
+    (site / "idk" / "course" / "glossary.md").write_text("| **AAA** | The installed glossary |")
     with server(
         (site / "bin" / "idk", "app"), elsewhere, env=os.environ | {"PYTHONPATH": str(site)}
     ) as installed:
@@ -54,5 +54,5 @@ def test_an_installed_copy_serves_the_pages(visit, source, tmp_path_factory):
         assert "over 700 teacher networks" in visitor.caption
         assert visitor.page.get_by_test_id("stSidebarNav").count() == 0  # so its config.toml was read
         visitor.click("Glossary")
-        assert visitor.page.get_by_text("The installed glossary").is_visible()
+        visitor.page.get_by_text("The installed glossary").wait_for()
         assert "Who learns the rings?" in visitor.open().text
