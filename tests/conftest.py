@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 from hypothesis import settings
@@ -30,6 +31,12 @@ def _own_catalogue():
     for entries, kept in zip(LISTS, before, strict=True):
         entries.clear()
         entries.update(kept)
+
+
+@pytest.fixture(autouse=True)
+def _own_main(monkeypatch):
+    """Streamlit leaves a page as `__main__`, which a process that a later test spawns would run again."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
 
 
 @pytest.hookimpl(wrapper=True)
