@@ -11,7 +11,7 @@ from idk.course.corrections import correction
 from idk.course.exhibits import EXHIBITS
 from idk.course.facts import begun, flags
 from idk.course.handin import REPORT, HandIn, tables
-from idk.course.lesson import Lesson, lessons
+from idk.course.lesson import Lesson, bundled, lessons
 from idk.course.report import is_report_of
 from idk.course.wording import other_words, unfounded_numbers
 from idk.course.work import Numbers, Pin
@@ -60,9 +60,8 @@ def check(
 ) -> Findings:
     """Recompute every pinned figure. `data` offers files by SHA-256, for a hand-in without its own."""
     known = lessons() | dict(own_lessons or {})
-    files = {digest: content for lesson in known.values() for digest, content in lesson.files.items()}
     found = Findings()
-    check_figures(handin, found, {**files, **(data or {})}, tolerance)
+    check_figures(handin, found, {**bundled(known), **(data or {})}, tolerance)
     check_files(handin, found)
     for lesson in begun(handin.work, known):
         found.flags += [

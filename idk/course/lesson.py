@@ -2,6 +2,7 @@
 
 import os
 import tomllib
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -119,6 +120,11 @@ def lessons() -> dict[str, Lesson]:
     for path in [*own, *SHIPPED.values()]:
         found.setdefault(path.stem, read_lesson(path))
     return found
+
+
+def bundled(known: Mapping[str, Lesson]) -> dict[str, bytes]:
+    """The data files of all these lessons, by SHA-256."""
+    return {digest: content for lesson in known.values() for digest, content in lesson.files.items()}
 
 
 def read_lesson(path: Path) -> Lesson:

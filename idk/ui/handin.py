@@ -15,7 +15,7 @@ from idk.ui.visit import visit
 
 from idk.course.facts import begun, odd_figures, unanswered, unreadable_numbers
 from idk.course.handin import MOST_BYTES, pack, unpack
-from idk.course.lesson import lessons
+from idk.course.lesson import bundled, lessons
 from idk.course.links import Link, Position, position_of
 from idk.course.merging import merge, rival_of, same_owners, swap
 from idk.course.work import Entry, Pin, Work
@@ -30,7 +30,7 @@ def save_controls() -> None:
     pins.names_box()
     if work.ids or any(lesson.points for lesson in begun(work, lessons())):
         ids_box()
-    if work.files.keys() - {digest for lesson in lessons().values() for digest in lesson.files}:
+    if work.files.keys() - bundled(lessons()).keys():
         st.checkbox(
             "Include my data file",
             help="Otherwise the hand-in holds only its name and SHA-256.",
@@ -141,7 +141,7 @@ def _figure(entry: Entry, pin: Pin, key: str) -> None:
 
 def _open(pin: Pin) -> None:
     state = visit()
-    files = {digest: content for lesson in lessons().values() for digest, content in lesson.files.items()}
+    files = bundled(lessons())
     files |= state.work.files | ({state.upload.digest: state.upload.content} if state.upload else {})
     try:
         settings = pin.read_settings()
