@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from idk.ui import line
 from idk.ui.components import field, slider
 from idk.ui.visit import visit
 
@@ -81,4 +82,4 @@ def bound(
     default = {"default" if isinstance(value, list | str) else "value": value}
     if menu is not None:
         default = {"index": list(menu).index(value) if value in menu else None}
-    return default | {"key": key, "on_change": partial(visit().line.changes.append, (key, on_change))}
+    return default | {"key": key, "on_change": line.on_change(key, on_change)}

@@ -7,6 +7,7 @@ to the visit's `toasts`.
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -33,6 +34,15 @@ def standing(name: str) -> Callable[[Handler], Handler]:
     return lambda handler: _STANDING.setdefault(name, handler)
 
 
+def on_change(key: str, handler: Handler) -> Callable[[], None]:
+    """The callback for one of Streamlit's own widgets, whose new value `handler` gets before the next event.
+
+    The value is read at once, as a link may take the widget away before this run has had its turn.
+    """
+    changes = visit().line.changes
+    return lambda: changes.append(partial(handler, st.session_state.to_dict()[key]))  # `[key]` could stop it
+
+
 def answered(target: str) -> int:
     """The last event that a control's value takes account of."""
     line = visit().line
@@ -49,11 +59,8 @@ def hear(state: Visit) -> None:
     """Handle what Streamlit's own widgets report, and then the events that are new."""
     line = state.line
     while line.changes:
-        key, handler = line.changes[0]
-        there, value = key in st.session_state, st.session_state.get(key)
-        if there:
-            with reported():
-                handler(value)
+        with reported():
+            line.changes[0]()
         line.changes.popleft()
     for number, target, payload in _new_events(state):
         found = line.handlers.get(target) or _STANDING.get(target.split(":")[0])

@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from idk.ui import components
+from idk.ui import components, line
 from idk.ui.controls import bound
 from idk.ui.parts import Page
 from idk.ui.upload import choose, file_control
@@ -119,7 +119,7 @@ def column_table(reading: Reading, editable: bool) -> None:
     st.data_editor(
         frame.astype({"missing": int}),
         key=key,
-        on_change=partial(visit().line.changes.append, (key, retype)),
+        on_change=line.on_change(key, retype),
         hide_index=True,
         height=28 * min(len(frame), 12) + 38,
         row_height=28,

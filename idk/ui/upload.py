@@ -1,11 +1,11 @@
 """Choosing one's own file. It stays with its visitor, and is chosen on every page that can use it."""
 
 from collections.abc import Callable
-from functools import partial
-from typing import Any
+from io import BytesIO
 
 import streamlit as st
 
+from idk.ui import line
 from idk.ui.internals import release
 from idk.ui.parts import Page
 from idk.ui.turns import give_way
@@ -39,7 +39,7 @@ def file_control(p: Page) -> None:
     if p.visit.lesson_file:
         p.sidebar.markdown(f"The lesson's data: {code(shorten(p.visit.lesson_file.name, 60))}")
         return
-    with p.sidebar.container():
+    with p.sidebar.container(key="upload"):  # so that it outlasts the controls above it
         if wanted and p.visit.upload:
             with st.container(horizontal=True, vertical_alignment="center", gap=None):
                 st.markdown(code(shorten(p.visit.upload.name, 60)), width="stretch")
@@ -49,16 +49,17 @@ def file_control(p: Page) -> None:
 
 
 def one_file(label: str, receive: Callable[[str, bytes], None], most_bytes: int, help: str) -> None:
-    """An uploader that hands over a file's name and content, and is then empty again."""
-    state = visit()
-    key = f"file-{state.uploads}"
+    """An uploader that hands over a file's name and content.
 
-    def take(file: Any) -> None:
-        if file:
+    It keeps its key, as a new uploader would drop a file that is being chosen or sent. So Streamlit goes on
+    listing the last file, which `page.css` hides.
+    """
+
+    def take(file: object) -> None:
+        if isinstance(file, BytesIO):  # and not the note that Streamlit keeps of a released one
             give_way()  # packing it for the browser takes long, but not the interpreter's lock
             release(file)
-            state.uploads += 1
             receive(file.name, file.getvalue())
 
-    changed = partial(state.line.changes.append, (key, take))
-    st.file_uploader(label, key=key, on_change=changed, max_upload_size=most_bytes >> 20, help=help)
+    changed = line.on_change(label, take)
+    st.file_uploader(label, key=label, on_change=changed, max_upload_size=most_bytes >> 20, help=help)

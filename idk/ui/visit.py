@@ -29,8 +29,8 @@ class Line:
     lock: Any = field(default_factory=RLock)
     """A run that Streamlit has stopped may still be under way beside the next."""
     handlers: dict[str, Handler] = field(default_factory=dict)
-    changes: deque[tuple[str, Handler]] = field(default_factory=deque)
-    """Streamlit's own widgets that have a new value, by key."""
+    changes: deque[Callable[[], None]] = field(default_factory=deque)
+    """The handlers of Streamlit's own widgets that have a new value, each with that value."""
     heard: int = 0
     answered: dict[str, int] = field(default_factory=dict)
     """The last event of each target."""
@@ -77,8 +77,6 @@ class Visit(Desk):
     """A second file, whose rows are to be labelled."""
     parcel: tuple[str, str, bytes] | None = None
     """A hand-in on its way to the browser: an id, its fingerprint and its content."""
-    uploads: int = 0
-    """Counts the files taken. A new key empties the uploader."""
     pinned: bool = False
     """Whether the Pin menu has done its job, and should close."""
     toy: Any = None

@@ -207,3 +207,7 @@ def test_an_oversized_architecture_is_refused_and_stays_in_its_box(visit):
     assert "widths from 1 to 64" in visitor.text
     assert visitor.page.get_by_role("textbox", name="Teacher's widths").input_value() == "2000,3"
     assert visitor.query["teacher"] == "40,20"
+
+
+def test_a_first_visit_costs_one_run_whichever_script_loads_first(visit):
+    assert [visit("handin").page.evaluate("idkLine.last") for _ in range(4)] == [0] * 4

@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from idk.course.exhibits import EXHIBITS
 from idk.tables import SAMPLES
 from tests.browser.driver import server
 from tests.browser.test_heavy import table
@@ -31,6 +32,16 @@ def answer():
 if runtime.exists():
     from idk.ui.turns import Turns
     Turns.backlog = property(lambda _: 60 * (here / "full").exists())
+    take = Turns.take
+
+    def take_late(turns):
+        while (here / "stall").exists():
+            (here / "stalled").mkdir(exist_ok=True)
+            (here / "stalled" / str(threading.get_ident())).touch()
+            time.sleep(0.05)
+        return take(turns)
+
+    Turns.take = take_late
     threading.Thread(target=answer, daemon=True).start()
 """
 
@@ -57,9 +68,8 @@ def held(folder):
 
 def test_a_file_is_freed_when_it_is_replaced_or_removed(visit, folder):
     student = visit("data")
-    student.upload("first.csv", table(60, 3))
-    student.page.get_by_text("60 rows read").first.wait_for()
-    student.settle()
+    student.upload("first.csv", table(71, 3))
+    assert "71 rows read" in student.caption
     student.upload("second.csv", table(4000, 3))
     until(lambda: held(folder) == ["second.csv"])
     student.click("Remove")
@@ -78,3 +88,16 @@ def test_a_full_server_tells_newcomers_so_and_lets_them_in_later(visit, url, fol
     newcomer.get_by_text("30°").first.wait_for()
     newcomer.get_by_text("The server is busy").wait_for(state="detached")
     newcomer.close()
+
+
+def test_a_switch_is_kept_when_a_link_follows_it_before_its_turn(visit, folder):
+    student = visit("mkl")
+    (folder / "stall").touch()
+    student.page.get_by_text(EXHIBITS["mkl"].settings.kinds()["negations"].label, exact=True).click()
+    until(lambda: len([*folder.glob("stalled/*")]) == 1)
+    student.page.get_by_role("link", name="Your data").click()
+    until(lambda: len([*folder.glob("stalled/*")]) == 2)
+    (folder / "stall").unlink()
+    student.settle()
+    student.go("MKL")
+    assert student.query["negations"] != EXHIBITS["mkl"].settings().to_text()["negations"]

@@ -4,6 +4,7 @@ const PATIENCE_MS = 1000; // an idle server that has not answered by then never 
 const LONG_RUN_MS = 600; // a click waits so long for the run before it
 const HEAVY_RUN_MS = 2000; // and a drag so long, before its newer move cancels that run
 const PAUSE_MS = 1000; // typing is sent after such a pause
+const UPLOADING = "[data-testid=stFileChipIconSpinner]";
 const PASSING = ["need", "saved", "download", "forget"]; // these mean nothing to a later session
 
 function createLine() {
@@ -12,6 +13,10 @@ function createLine() {
   const line = { queue: [], last: 0, sent: 0, taken: 0, drawn: 0, greeted: 0, desks: 0, trusted: false, since: 0 };
   const [desk, places, latest, past] = [createDesk(line), createPlaces(line), new Map(), new Set()];
   let [session, count, hello, opened, sentAt, postedAt, hurried, cut] = [null, -1, null, false, 0, 0, false, false];
+  let uploadingAt = -Infinity;
+
+  // A file travels beside the line. The server has it soon after it was last seen on its way.
+  const uploading = () => performance.now() - uploadingAt < PATIENCE_MS || !!document.querySelector(UPLOADING);
 
   // With `replaces`, the event takes the place of one for the same target that waits just before it, as in a drag.
   // A `lazy` one is stored at once, but sent only after a pause, or with the next that is not.
@@ -33,7 +38,7 @@ function createLine() {
     pump();
   };
 
-  line.idle = () => line.trusted && line.drawn >= line.last && !places.wanted && !places.going;
+  line.idle = () => line.trusted && line.drawn >= line.last && !places.wanted && !places.going && !uploading();
   line.offerFreshStart = () => void desk.offerFreshStart();
 
   // Send the desk to a session that lacks it. The events that it does not include come after it.
@@ -68,12 +73,13 @@ function createLine() {
     document.body.classList.toggle("idk-pending", line.drawn < line.last);
     if (testConnectionState !== "CONNECTED") return void (cut = true);
     if (running) line.since = now;
+    if (document.querySelector(UPLOADING)) uploadingAt = now;
     if (!session || desk.elsewhere || desk.opening) return;
     const lost = cut || now - line.since > PATIENCE_MS;
     if (hello) {
       const travel = Object.values(hello.parts).reduce((size, text) => size + (text?.length ?? 0), 0) / 200;
       if (line.sent < hello.number || cut || now - line.since > PATIENCE_MS + travel) send("hello", hello, hello.number);
-    } else if (places.going || (places.wanted && line.taken >= line.last)) {
+    } else if (places.going || (places.wanted && line.taken >= line.last && !uploading())) {
       if (!lost && places.going) return;
       [line.since, cut] = [now, false];
       places.go();
@@ -113,11 +119,15 @@ function createLine() {
   }
 
   // A run's last element may load before its first, which alone can send. Until then the news waits.
-  line.read = () => opened && window.idkSend && (window.idkNews ?? []).splice(0).forEach(hear);
+  const inOrder = (a, b) => (a.session === b.session ? a.count - b.count : 0);
+  line.read = () => opened && window.idkSend && (window.idkNews ?? []).splice(0).sort(inOrder).forEach(hear);
 
   // Streamlit's own controls do not wait in the line, so what came before them must go first.
   for (const type of ["pointerdown", "focusin"]) {
     addEventListener(type, ({ target }) => target.closest?.(".stBidiComponent") || line.hurry(), true);
+  }
+  for (const type of ["change", "drop"]) {
+    addEventListener(type, ({ target }) => target.closest?.(".stFileUploader") && (uploadingAt = performance.now()), true);
   }
   desk.open().then((events) => {
     [...events, ...line.queue.splice(0)].forEach(enqueue);
