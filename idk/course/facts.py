@@ -68,13 +68,18 @@ def odd_figures(work: Work, lesson: Lesson) -> Iterator[tuple[str, str]]:
             yield "seed", f"A figure of step {number} has seed {named}, and the students' own is {seeds[0]}."
 
 
+def owners_lack(work: Work, lesson: Lesson, with_ids: bool = True) -> str:
+    """What is missing to say whose work it is, if anything. Format 1 had no place for ids."""
+    if lesson.points and with_ids and not work.ids:
+        return "student ids"
+    return "" if work.owners else "names"
+
+
 def flags(work: Work, lesson: Lesson, version: int) -> list[tuple[str, str]]:
     """All that there is to say of a hand-in's work on one lesson, each as a kind and a sentence."""
     found = []
-    if lesson.points and version > 1 and not work.ids:
-        found.append(("nameless", "It has no student ids."))
-    elif not work.owners:
-        found.append(("nameless", "It has no names."))
+    if missing := owners_lack(work, lesson, with_ids=version > 1):
+        found.append(("nameless", f"It has no {missing}."))
     if lacking := unanswered(work, lesson, with_asks=version > 1):
         steps = "; ".join(f"step {number}: {', '.join(parts)}" for number, parts in lacking.items())
         found.append(("missing", f"Missing from {lesson.title}: {steps}."))

@@ -13,7 +13,7 @@ from idk.ui.shell import script_of, step_link
 from idk.ui.upload import choose, one_file
 from idk.ui.visit import visit
 
-from idk.course.facts import begun, odd_figures, unanswered, unreadable_numbers
+from idk.course.facts import begun, odd_figures, owners_lack, unanswered, unreadable_numbers
 from idk.course.handin import MOST_BYTES, pack, unpack
 from idk.course.lesson import bundled, lessons
 from idk.course.links import Link, Position, position_of
@@ -52,10 +52,8 @@ def gaps() -> None:
     for lesson in begun(work, lessons()):
         lacking, odd = unanswered(work, lesson), [text for _, text in odd_figures(work, lesson)]
         odd += unreadable_numbers(work, lesson)
-        if lesson.points and not work.ids:
-            odd.insert(0, "Give your student ids, or the marks cannot reach you.")
-        elif not work.owners:
-            odd.insert(0, "Give your names.")
+        if missing := owners_lack(work, lesson):
+            odd.insert(0, f"Give your {missing}{', or the marks cannot reach you' * bool(lesson.points)}.")
         if not (lacking or odd):
             st.success(f"{lesson.title}: every question has an answer.")
             continue

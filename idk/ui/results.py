@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from idk.ui.internals import alone
 from idk.ui.jobs import run_in_queue
-from idk.ui.visit import visit
+from idk.ui.visit import Finished, Unfinished, visit
 from idk.ui.waiting import done, is_large, showing
 
 from idk.course.exhibits import Exhibit
@@ -21,9 +21,6 @@ from idk.studies.upload import Upload
 
 LIGHT = {"boundaries": {"n": 600}, "bounds": {"largest": 500}, "series": {"rows": 1000}, "mkl": {"rows": 600}}
 """Past these sizes a move is sure to be heavy. Any other is found to be so by trying."""
-
-Finished = list[tuple[Any, Outcomes]]
-"""Long runs that the queue has done, each with its plan's identity."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,21 +67,21 @@ def _work_out(exhibit: Exhibit, settings: Settings, upload: Upload | None) -> Sh
     heavy = any(getattr(settings, name) > most for name, most in LIGHT.get(exhibit.page, {}).items())
     heavy = (heavy and not alone()) or bool(upload and upload.readable and is_large(upload))
     state, key = visit(), (exhibit, settings, upload)
-    if state.needed[0] != key:
-        state.needed = key, None, []
+    if state.unfinished.key != key:
+        state.unfinished = Unfinished(key)
     while True:
-        _, plan, finished = state.needed
+        plan, finished = state.unfinished.plan, state.unfinished.finished
         if plan:
-            finished = [*finished, (plan.identity, run_in_queue(plan))]
-            state.needed = key, None, finished
+            finished = (*finished, (plan.identity, run_in_queue(plan)))
+            state.unfinished = Unfinished(key, finished=finished)
         task = partial(_attempt, exhibit, settings, upload, finished)
         found, recalled = done("Working out the figure", (key, len(finished)), task, heavy)
         if upload:
             upload.learn(recalled)
         if not isinstance(found, Plan):
-            state.needed = None, None, []
+            state.unfinished = Unfinished()
             return found
-        state.needed = key, found, finished
+        state.unfinished = Unfinished(key, found, finished)
 
 
 def _attempt(

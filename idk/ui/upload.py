@@ -9,7 +9,7 @@ from idk.ui import line
 from idk.ui.internals import release
 from idk.ui.parts import Page
 from idk.ui.turns import give_way
-from idk.ui.visit import visit
+from idk.ui.visit import Unfinished, visit
 
 from idk.course.exhibits import EXHIBITS
 from idk.studies.upload import Upload
@@ -22,7 +22,7 @@ def choose(upload: Upload | None) -> None:
     state = visit()
     if not (upload and state.upload and upload.content == state.upload.content):
         state.new_rows = None
-    state.upload, state.private, state.needed = upload, (None, None), (None, None, ())
+    state.upload, state.private, state.unfinished = upload, (None, None), Unfinished()
     state.change("view", EXHIBITS["data"].settings.kinds()["view"], "reading")  # check before comparing
     for exhibit in (exhibit for exhibit in EXHIBITS.values() if "source" in exhibit.settings.kinds()):
         kind = exhibit.settings.kinds()["source"]

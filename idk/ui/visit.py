@@ -13,11 +13,14 @@ from idk.course.desk import Desk
 from idk.course.kept import Packer
 from idk.course.work import Entry, Work
 from idk.refusal import Refusal
+from idk.runs import Outcomes, Plan
 from idk.settings import Settings
 from idk.settings.fields import FieldKind
 from idk.studies.upload import Upload
 
 Handler = Callable[[Any], None]
+Finished = tuple[tuple[Any, Outcomes], ...]
+"""Long runs that the queue has done, each with its plan's identity."""
 _thread = local()
 
 
@@ -50,6 +53,15 @@ class Line:
     runs: int = 0
 
 
+@dataclass(frozen=True)
+class Unfinished:
+    """A result that takes long runs: its key, the run that it waits for, and those that it has had."""
+
+    key: Any = None
+    plan: Plan | None = None
+    finished: Finished = ()
+
+
 @dataclass
 class Visit(Desk):
     """The desk, and what lasts only as long as the session."""
@@ -69,8 +81,7 @@ class Visit(Desk):
     """The page and the query with which the session began."""
     private: tuple[Any, Any] = (None, None)
     """The last result that came from the upload, with its key."""
-    needed: tuple[Any, Any, Any] = (None, None, ())
-    """The key of a result that waits for a long run, that run's plan, and the runs that it has had."""
+    unfinished: Unfinished = field(default_factory=Unfinished)
     heavy: set[tuple[str, str]] = field(default_factory=set)
     """The kinds of work, by page, that were too long for the page's process last time."""
     new_rows: Upload | None = None
