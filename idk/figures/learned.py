@@ -95,6 +95,7 @@ def draw_prediction(result: Prediction) -> Figure:
         "zerolinecolor": MUTED,
     }
     reach = max(1.5, 1.25 * float(np.abs(values).max()))
+    y |= {"dtick": 1} if reach < 8 and not typed else {}  # there are no half rows
     title = f"Prediction: {plot_text(shorten(result.labels[0], 24))}" if typed else "The predicted classes"
     figure.panel(title=f"<b>{title}</b>", x=x, y=y | {"range": [-reach * typed, reach]}).bars(
         np.arange(len(shown)),

@@ -16,7 +16,7 @@ from idk.figures.style import INK, PAPER
 
 _SCRIPTS = {
     "figure": ["planes", "handles", "film", "figure"],
-    "line": ["store", "notices", "desk", "places", "line"],
+    "line": ["store", "notices", "desk", "places", "uploads", "line"],
     "receipt": ["news"],
 }
 """The components that are not just the script of their own name."""

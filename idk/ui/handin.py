@@ -43,7 +43,9 @@ def save_controls() -> None:
         changed = "Your last download lacks some of this" if state.downloaded else "Not downloaded yet"
         st.info(f"{changed}. Download the hand-in before you leave this computer.")
     elif work.entries:
-        st.container(key="all-saved").success("Your hand-in file has all of this.")
+        there = bundled(lessons()).keys() | (work.files if state.with_data else ())
+        but = ", but not your data file" * any(pin.data and pin.data.sha256 not in there for pin in work.pins)
+        st.container(key="all-saved").success(f"Your hand-in file has all of this{but}.")
 
 
 def gaps() -> None:

@@ -28,17 +28,25 @@ def mount(name: str, script: str, key: str, data: dict[str, Any] | bytes, width:
 
 
 @contextmanager
-def batched() -> Iterator[None]:
-    """Hand the elements to the server's thread together. One by one, each makes the two threads swap."""
+def batched(shown: set[str]) -> Iterator[None]:
+    """Hand the elements to the server's thread together. One by one, each makes the two threads swap.
+
+    In place of a large element that the browser had when it asked for this run, Streamlit sends its hash.
+    By then the browser may have dropped an old one, and it hangs with "Cached ForwardMsg MISS". So a hash
+    stands only for what the run before has `shown`.
+    """
     context: Any = get_script_run_ctx()
     if not (found := _sessions() and _sessions().get_session_info(context.session_id)):
         yield
         return
     session, enqueue, held = found.session, context._enqueue, []
+    context.cached_message_hashes, hashes = shown.intersection(context.cached_message_hashes), set()
+    shown.clear()
 
     def hold(message: Any) -> None:
         context.yield_check()
         held.append(message)
+        hashes.add(message.ref_hash or message.hash)
 
     def deliver(messages: list[Any]) -> None:
         if session._scriptrunner is enqueue.__self__:  # or a newer run has taken this one's place
@@ -54,6 +62,7 @@ def batched() -> Iterator[None]:
     context._enqueue, token = hold, _sender.set(send)
     try:
         yield
+        shown.update(hashes)
     finally:
         context._enqueue = enqueue
         _sender.reset(token)

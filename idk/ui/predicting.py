@@ -10,7 +10,7 @@ from idk.ui import components
 from idk.ui.controls import bound
 from idk.ui.parts import Page
 from idk.ui.results import Shown, compute
-from idk.ui.upload import file_control, one_file
+from idk.ui.upload import one_file
 from idk.ui.visit import visit
 from idk.ui.waiting import done, is_large, showing
 
@@ -35,14 +35,12 @@ def show_prediction(p: Page) -> None:
     beside, new = p.aside(), p.visit.new_rows
     top, body = beside.container(), beside.container()
     with top:
-        if p.settings.source == "file" and not p.visit.upload:
-            file_control(p)
-        elif new is None:
-            one_file("Upload new rows to label", _receive, MAX_BYTES, "The same columns, in any order.")
-        else:
+        if new:
             with st.container(horizontal=True, vertical_alignment="center"):
-                st.markdown(code(shorten(new.name, 40)), width="stretch")
                 components.button("forget-new", "Use other rows", partial(setattr, p.visit, "new_rows", None))
+                st.markdown(code(shorten(new.name, 40)), width="stretch")
+        elif p.visit.upload or p.settings.source != "file":
+            one_file("Upload new rows to label", _receive, MAX_BYTES, "The same columns, in any order.")
     try:
         file = chosen_file(p.settings, p.visit.upload)
         if new is None:

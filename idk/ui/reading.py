@@ -45,8 +45,8 @@ def file_controls(p: Page) -> None:
     """The ways to bring a file and, even if it is unreadable, to choose its sheet and its label."""
     s = p.settings
     upload = p.visit.upload if s.source == "file" else None
-    if s.view != "predict":  # which has an uploader of its own
-        file_control(p)
+    asks_for_new_rows = s.view == "predict" and (upload or s.source != "file")
+    file_control(p, uploader=not asks_for_new_rows)
     if p.visit.lesson_file or p.held:
         return
     with p.sidebar or st.sidebar, st.container():

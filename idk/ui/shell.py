@@ -42,7 +42,7 @@ def frame(page: str) -> Iterator[Visit]:
     keeping.await_desk(state)
     if not state.line.runs and _RUNS.backlog > BUSY_SECONDS:
         _keep_out()
-    with _RUNS.take(), internals.batched(), reading_by(read_file):
+    with _RUNS.take(), internals.batched(state.line.shown), reading_by(read_file):
         _take_input(state, page)
         _top(state, page)
         with st.container(key=f"page-{page}"), reported():

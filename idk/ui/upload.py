@@ -16,12 +16,19 @@ from idk.studies.upload import Upload
 from idk.tables import MAX_BYTES
 from idk.text import code, shorten
 
+_UNSENT = {
+    "several": "You dropped several files, and only one of them is read.",
+    "left": "You left the page before your file had arrived. Upload it again.",
+}
+
 
 def choose(upload: Upload | None) -> None:
     """Make `upload` the data of every page; None forgets the file."""
     state = visit()
     if not (upload and state.upload and upload.content == state.upload.content):
         state.new_rows = None
+        replaces = upload and upload is not state.former
+        state.former = (state.former or state.own_file) if replaces else None
     state.upload, state.private, state.unfinished = upload, (None, None), Unfinished()
     state.change("view", EXHIBITS["data"].settings.kinds()["view"], "reading")  # check before comparing
     for exhibit in (exhibit for exhibit in EXHIBITS.values() if "source" in exhibit.settings.kinds()):
@@ -30,8 +37,8 @@ def choose(upload: Upload | None) -> None:
             state.change("source", kind, "file" if upload else exhibit.settings().to_text()["source"])
 
 
-def file_control(p: Page) -> None:
-    """The uploader, or the name of the file that is in use."""
+def file_control(p: Page, uploader: bool = True) -> None:
+    """The name of the file that is in use, and the uploader."""
     wanted = p.settings.source == "file"
     free = p.offers("source") and "source" not in p.link.lock and not p.link.projector
     if p.sidebar is None or not (wanted or free):
@@ -41,11 +48,22 @@ def file_control(p: Page) -> None:
         return
     with p.sidebar.container(key="upload"):  # so that it outlasts the controls above it
         if wanted and p.visit.upload:
-            with st.container(horizontal=True, vertical_alignment="center", gap=None):
-                st.markdown(code(shorten(p.visit.upload.name, 60)), width="stretch")
-                st.button("Remove", on_click=choose, args=(None,), type="tertiary", help="Forget this file.")
-        hint = "CSV, Excel, ARFF and more. It is kept in this browser, and no other visitor sees it."
-        one_file("Upload a table", lambda name, content: choose(Upload(name, content)), MAX_BYTES, hint)
+            _in_use(p.visit.upload)
+        if uploader:
+            hint = "CSV, Excel, ARFF and more. It is kept in this browser, and no other visitor sees it."
+            one_file("Upload a table", lambda name, content: choose(Upload(name, content)), MAX_BYTES, hint)
+
+
+def _in_use(upload: Upload) -> None:
+    """Removing a file that cannot be read brings back the one before it, with its corrections."""
+    state = visit()
+    if state.former and upload.readable:
+        state.former = None
+    with st.container(horizontal=True, vertical_alignment="center", gap=None):
+        st.markdown(code(shorten(upload.name, 60)), width="stretch")
+        st.button("Remove", on_click=choose, args=(state.former,), type="tertiary", help="Forget this file.")
+    if state.former:
+        st.caption(f"Remove it to go back to {code(shorten(state.former.name, 60))}.")
 
 
 def one_file(label: str, receive: Callable[[str, bytes], None], most_bytes: int, help: str) -> None:
@@ -61,5 +79,11 @@ def one_file(label: str, receive: Callable[[str, bytes], None], most_bytes: int,
             release(file)
             receive(file.name, file.getvalue())
 
-    changed = line.on_change(label, take)
-    st.file_uploader(label, key=label, on_change=changed, max_upload_size=most_bytes >> 20, help=help)
+    most, changed = most_bytes >> 20, line.on_change(label, take)
+    with_limit = f"{label} (up to {most} MB)"
+    st.file_uploader(with_limit, key=label, on_change=changed, max_upload_size=most, help=help)
+
+
+@line.standing("unsent")
+def _say_unsent(why: str) -> None:
+    visit().toasts.append(_UNSENT[why])

@@ -46,6 +46,8 @@ class Line:
     packer: Packer = field(default_factory=Packer)
     sent: set[str] = field(default_factory=set)
     """The parts that the browser should have."""
+    shown: set[str] = field(default_factory=set)
+    """The hashes of the last run's elements, if it came to its end."""
     trouble: str = ""
     frozen: bool = False
     """Whether the browser must keep what it has, and store nothing."""
@@ -84,6 +86,8 @@ class Visit(Desk):
     unfinished: Unfinished = field(default_factory=Unfinished)
     heavy: set[tuple[str, str]] = field(default_factory=set)
     """The kinds of work, by page, that were too long for the page's process last time."""
+    former: Upload | None = None
+    """The file that was replaced, until the new one has been read."""
     new_rows: Upload | None = None
     """A second file, whose rows are to be labelled."""
     parcel: tuple[str, str, bytes] | None = None
@@ -106,7 +110,7 @@ class Visit(Desk):
         """Go on from a desk that the browser kept."""
         for part in fields(Desk):
             setattr(self, part.name, getattr(desk, part.name))
-        self.mistakes, self.notices, self.private = {}, [], (None, None)
+        self.mistakes, self.notices, self.private, self.former = {}, [], (None, None), None
 
     def adopt(self, settings: Settings) -> None:
         super().adopt(settings)

@@ -29,6 +29,7 @@ IN_SOURCE = {
     "streamlit.runtime.app_session": ["self._browser_queue.enqueue(", "is not self._scriptrunner"],
     "streamlit.runtime.runtime": ["self._session_mgr = "],
     "streamlit.runtime.scriptrunner.script_runner": ["_enqueue=self._enqueue_forward_msg"],
+    "streamlit.runtime.scriptrunner_utils.script_run_context": ["in self.cached_message_hashes"],
     "streamlit.runtime.state.common": ['"$$ID"'],
     "streamlit.web.server.starlette.starlette_routes": ['"component"'],
     "streamlit.config": ['"runner.postScriptGC"', '"logger.hideWelcomeMessage"'],

@@ -29,6 +29,10 @@ class Answer:
     session: str
     uploader: str
     warnings: list
+    large: set
+    """The hashes of the large elements that were sent whole."""
+    referred: set
+    """The hashes that were sent in place of an element."""
 
     def posting(self, target, payload=None):
         """The widget state with which a browser would post the next event."""
@@ -45,16 +49,20 @@ def session(url):
     return connect(address, subprotocols=["streamlit"], **options)
 
 
-async def ask(socket, page, query=(), widget=None):
-    """Run a page, and read its answer to the end."""
+async def ask(socket, page, query=(), widget=None, cached=()):
+    """Run a page, and read its answer to the end. The browser says that it has the `cached` hashes."""
     request, start = BackMsg(), time.perf_counter()
     request.rerun_script.page_name, request.rerun_script.query_string = page, urlencode(query)
+    request.rerun_script.cached_message_hashes.extend(cached)
     if widget:
         request.rerun_script.widget_states.widgets.add(**widget)
     await socket.send(request.SerializeToString())
     components, errors, warnings, name, uploader = {}, [], [], "", ""
+    large, referred = set(), set()
     while not _is_last(message := ForwardMsg.FromString(await socket.recv())):
         element = message.delta.new_element
+        large.update([message.hash] * message.metadata.cacheable)
+        referred.update(filter(None, [message.ref_hash]))
         name, uploader = (
             message.new_session.initialize.session_id or name,
             element.file_uploader.id or uploader,
@@ -63,7 +71,7 @@ async def ask(socket, page, query=(), widget=None):
         components[element.bidi_component.component_name] = element.bidi_component
         if element.HasField("exception") or element.alert.format == Alert.ERROR:
             errors.append(f"/{page}: {element.alert.body or 'an exception'}")
-    return Answer(components, errors, time.perf_counter() - start, name, uploader, warnings)
+    return Answer(components, errors, time.perf_counter() - start, name, uploader, warnings, large, referred)
 
 
 def _is_last(message):

@@ -163,5 +163,5 @@ def test_awkward_files_give_a_result(name, view):
 
 
 def test_a_missing_file_is_asked_for():
-    with pytest.raises(ValueError, match="needs your own file"):
+    with pytest.raises(ValueError, match="Upload your own file"):
         result(source="file")

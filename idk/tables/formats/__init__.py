@@ -70,9 +70,7 @@ def _parse_text(text: str, hints: Hints, notes: list[str]) -> Grid:
         text = re.sub(r"(?m)^```\w*$", "", text)
     start = text.lstrip()[:2000]
     if not start:
-        raise TableError(
-            "The file is empty. Give a table with one row a sample and one column for the label."
-        )
+        raise TableError("The file is empty. Give a table with one row a sample.")
     for pattern, message in _FOREIGN.items():
         if re.match(pattern, start, re.IGNORECASE):
             raise TableError(message)

@@ -1,22 +1,18 @@
 // The one line to the server. Events are numbered, and each message carries all that the server has not confirmed,
-// so every event arrives once and in order. This script follows store.js, notices.js, desk.js and places.js.
+// so every event arrives once and in order. This script follows store.js, notices.js, desk.js, places.js and uploads.js.
 const PATIENCE_MS = 1000; // an idle server that has not answered by then never got the message
 const LONG_RUN_MS = 600; // a click waits so long for the run before it
 const HEAVY_RUN_MS = 2000; // and a drag so long, before its newer move cancels that run
 const PAUSE_MS = 1000; // typing is sent after such a pause
-const UPLOADING = "[data-testid=stFileChipIconSpinner]";
-const PASSING = ["need", "saved", "download", "forget"]; // these mean nothing to a later session
+const PASSING = ["need", "saved", "download", "forget", "unsent"]; // these mean nothing to a later session
 
 function createLine() {
   // `sent`, `taken` and `drawn` number the last event that went out, that the server handled, and that a page shows.
   // `desks` counts the times that the desk was taken from the store.
   const line = { queue: [], last: 0, sent: 0, taken: 0, drawn: 0, greeted: 0, desks: 0, trusted: false, since: 0 };
-  const [desk, places, latest, past] = [createDesk(line), createPlaces(line), new Map(), new Set()];
+  const [desk, places, uploads] = [createDesk(line), createPlaces(line), createUploads(line)];
+  const [latest, past] = [new Map(), new Set()];
   let [session, count, hello, opened, sentAt, postedAt, hurried, cut] = [null, -1, null, false, 0, 0, false, false];
-  let uploadingAt = -Infinity;
-
-  // A file travels beside the line. The server has it soon after it was last seen on its way.
-  const uploading = () => performance.now() - uploadingAt < PATIENCE_MS || !!document.querySelector(UPLOADING);
 
   // With `replaces`, the event takes the place of one for the same target that waits just before it, as in a drag.
   // A `lazy` one is stored at once, but sent only after a pause, or with the next that is not.
@@ -38,7 +34,7 @@ function createLine() {
     pump();
   };
 
-  line.idle = () => line.trusted && line.drawn >= line.last && !places.wanted && !places.going && !uploading();
+  line.idle = () => line.trusted && line.drawn >= line.last && !places.wanted && !places.going && !uploads.busy();
   line.offerFreshStart = () => void desk.offerFreshStart();
 
   // Send the desk to a session that lacks it. The events that it does not include come after it.
@@ -69,17 +65,16 @@ function createLine() {
 
   function pump() {
     const { testScriptState, testConnectionState } = document.querySelector(".stApp").dataset;
-    const [now, running] = [performance.now(), testScriptState !== "notRunning"];
+    const [now, running, uploading] = [performance.now(), testScriptState !== "notRunning", uploads.busy()];
     document.body.classList.toggle("idk-pending", line.drawn < line.last);
     if (testConnectionState !== "CONNECTED") return void (cut = true);
     if (running) line.since = now;
-    if (document.querySelector(UPLOADING)) uploadingAt = now;
     if (!session || desk.elsewhere || desk.opening) return;
     const lost = cut || now - line.since > PATIENCE_MS;
     if (hello) {
       const travel = Object.values(hello.parts).reduce((size, text) => size + (text?.length ?? 0), 0) / 200;
       if (line.sent < hello.number || cut || now - line.since > PATIENCE_MS + travel) send("hello", hello, hello.number);
-    } else if (places.going || (places.wanted && line.taken >= line.last && !uploading())) {
+    } else if (places.going || (places.wanted && line.taken >= line.last && !uploading)) {
       if (!lost && places.going) return;
       [line.since, cut] = [now, false];
       places.go();
@@ -125,9 +120,6 @@ function createLine() {
   // Streamlit's own controls do not wait in the line, so what came before them must go first.
   for (const type of ["pointerdown", "focusin"]) {
     addEventListener(type, ({ target }) => target.closest?.(".stBidiComponent") || line.hurry(), true);
-  }
-  for (const type of ["change", "drop"]) {
-    addEventListener(type, ({ target }) => target.closest?.(".stFileUploader") && (uploadingAt = performance.now()), true);
   }
   desk.open().then((events) => {
     [...events, ...line.queue.splice(0)].forEach(enqueue);
