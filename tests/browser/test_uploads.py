@@ -21,6 +21,8 @@ def on_its_way(student, chosen):
     student.page.locator("input[type=file]").first.set_input_files(chosen)
     while not held:
         student.page.wait_for_timeout(50)
+    student.page.get_by_test_id("stFileChipIconSpinner").wait_for()
+    assert not student.page.evaluate("idkLine.idle()")
     yield
     held[0].continue_()
     student.settle()

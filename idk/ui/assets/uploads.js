@@ -2,8 +2,7 @@
 const ARRIVAL_MS = 1000; // the server has a file so soon after it was last seen on its way
 
 function createUploads(line) {
-  const travelling = () => !!document.querySelector("[data-testid=stFileChipIconSpinner]");
-  let seenAt = -Infinity;
+  let [seenAt, travelling] = [-Infinity, false]; // as last seen, since Streamlit clears the page before we hear of Back
 
   for (const type of ["change", "drop"]) {
     const chosen = ({ target, dataTransfer }) => {
@@ -13,12 +12,13 @@ function createUploads(line) {
     };
     addEventListener(type, chosen, true);
   }
-  addEventListener("beforeunload", (event) => travelling() && event.preventDefault());
-  addEventListener("popstate", (event) => event.isTrusted && travelling() && line.post("unsent", "left"));
+  addEventListener("beforeunload", (event) => travelling && event.preventDefault());
+  addEventListener("popstate", (event) => event.isTrusted && travelling && line.post("unsent", "left"));
 
   return {
     busy() {
-      if (travelling()) seenAt = performance.now();
+      travelling = !!document.querySelector("[data-testid=stFileChipIconSpinner]");
+      if (travelling) seenAt = performance.now();
       return performance.now() - seenAt < ARRIVAL_MS;
     },
   };
