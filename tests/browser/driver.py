@@ -71,6 +71,15 @@ _SETTLED = """run => {
         && boxes.length >= document.querySelectorAll(".st-key-stage").length
         && boxes.every(box => box.dataset.paints || box.style.opacity === "0.2");
 }"""
+# A run that was under way before can end first, and Streamlit's page shows a request only when it next draws.
+_NOTE_REQUESTS = """{
+    const send = WebSocket.prototype.send, RERUN = 0x5a;
+    WebSocket.prototype.send = function (message) {
+        if (message[0] === RERUN) window.askedAfter = +(document.body.dataset.run ?? 0);
+        return send.call(this, message);
+    };
+}"""
+_ANSWERED = f"run => ({_SETTLED})(Math.max(run, window.askedAfter ?? 0))"
 
 
 class Visitor:
@@ -88,6 +97,7 @@ class Visitor:
         )
         self.page = self.context.new_page()
         self.page.set_default_timeout(240_000)
+        self.page.add_init_script(_NOTE_REQUESTS)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
 
     def _refuse(self, route):
@@ -117,7 +127,7 @@ class Visitor:
         """Wait until what is done inside has been answered and drawn."""
         run = int(self.page.evaluate("document.body.dataset.run"))
         yield
-        self.page.wait_for_function(_SETTLED, arg=run)
+        self.page.wait_for_function(_ANSWERED, arg=run)
 
     def click(self, name, role="button"):
         with self.rerun():

@@ -57,7 +57,7 @@ def cheap_slack_widens_the_band(do):
     fits = [do(C=C) for C in (100, 10, 1, 0.1)]
     assert fits[0].line.errors(fits[0].points) > 0
     margins = [fit.line.margin for fit in fits]
-    assert np.diff(margins).min() > -1e-9
+    assert np.diff(margins).min() > -1e-6  # two can be equal, up to the solver's tolerance
     assert margins[-1] > 2 * margins[0]
     inside = [fit.points.y * fit.line(fit.points.X) < 1 - 1e-6 for fit in fits]
     assert inside[-1].sum() > inside[0].sum()
