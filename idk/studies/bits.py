@@ -31,7 +31,7 @@ SOURCES = {
 }
 FIXED_WIDTH = ("tic-tac-toe", "monks-1", "monks-2", "monks-3", "file")
 """The sources on which the number of bits has no effect."""
-NO_FILE = "Upload your own file, or choose other data. A file stays in its browser: a link never carries one."
+NO_FILE = "Upload your own file, or choose other data. Files are not shared: a link never carries one."
 
 
 @dataclass(frozen=True)
