@@ -10,7 +10,7 @@ from idk.ui import components
 from idk.ui.controls import bound
 from idk.ui.parts import Page
 from idk.ui.results import Shown, compute
-from idk.ui.upload import one_file
+from idk.ui.upload import awaits_file, one_file
 from idk.ui.visit import visit
 from idk.ui.waiting import done, is_large, showing
 
@@ -39,7 +39,7 @@ def show_prediction(p: Page) -> None:
             with st.container(horizontal=True, vertical_alignment="center"):
                 components.button("forget-new", "Use other rows", partial(setattr, p.visit, "new_rows", None))
                 st.markdown(code(shorten(new.name, 40)), width="stretch")
-        elif p.visit.upload or p.settings.source != "file":
+        elif not awaits_file(p):
             one_file("Upload new rows to label", _receive, MAX_BYTES, "The same columns, in any order.")
     try:
         file = chosen_file(p.settings, p.visit.upload)

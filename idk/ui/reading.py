@@ -10,7 +10,7 @@ import streamlit as st
 from idk.ui import components, line
 from idk.ui.controls import bound
 from idk.ui.parts import Page
-from idk.ui.upload import choose, file_control
+from idk.ui.upload import awaits_file, choose, file_control
 from idk.ui.visit import visit
 
 from idk.studies.correcting import as_classes, column_names, corrected, outcome, with_kind
@@ -45,8 +45,7 @@ def file_controls(p: Page) -> None:
     """The ways to bring a file and, even if it is unreadable, to choose its sheet and its label."""
     s = p.settings
     upload = p.visit.upload if s.source == "file" else None
-    asks_for_new_rows = s.view == "predict" and (upload or s.source != "file")
-    file_control(p, uploader=not asks_for_new_rows)
+    file_control(p, uploader=s.view != "predict" or awaits_file(p))  # Predict has an uploader of its own
     if p.visit.lesson_file or p.held:
         return
     with p.sidebar or st.sidebar, st.container():

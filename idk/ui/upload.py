@@ -37,6 +37,11 @@ def choose(upload: Upload | None) -> None:
             state.change("source", kind, "file" if upload else exhibit.settings().to_text()["source"])
 
 
+def awaits_file(p: Page) -> bool:
+    """Whether the page's data is the visitor's own file, and there is none yet."""
+    return p.settings.source == "file" and not p.visit.upload
+
+
 def file_control(p: Page, uploader: bool = True) -> None:
     """The name of the file that is in use, and the uploader."""
     wanted = p.settings.source == "file"
